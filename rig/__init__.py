@@ -1,0 +1,1 @@
+"""A headless hardware-in-the-loop test rig for CHYacht."""

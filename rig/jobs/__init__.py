@@ -1,0 +1,1 @@
+"""Whole jobs, a file or a package each."""

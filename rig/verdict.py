@@ -1,0 +1,216 @@
+"""The errors and result records that every part of the rig shares."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from pathlib import PurePath
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    RIG_ERROR = "rig error"
+    SKIPPED = "skipped"
+
+
+class ExitStatus(IntEnum):
+    PASSED = 0
+    FIRMWARE_FAILED = 1
+    BAD_INPUT = 2
+    RIG_ERROR = 10
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """One value that is not what it should be."""
+
+    field: str
+    expected: str
+    actual: str
+    why: str = ""
+    witness: str = "board says"
+
+    def __str__(self) -> str:
+        why = f"   ({self.why})" if self.why else ""
+        return f"{self.field:<7} expected {self.expected}, {self.witness} {self.actual}{why}"
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """A file kept as evidence. It travels as bytes, since a worker may be on another host."""
+
+    filename: str
+    caption: str
+    data: bytes = field(repr=False)
+
+
+class RigProblem(Exception):
+    """Anything that the rig reports as a message, without a traceback."""
+
+    exit_status = ExitStatus.RIG_ERROR
+
+
+class FirmwareFailure(RigProblem, AssertionError):
+    """The firmware was judged, and is wrong."""
+
+    exit_status = ExitStatus.FIRMWARE_FAILED
+
+    def __init__(
+        self,
+        summary: str,
+        mismatches: Iterable[Mismatch] = (),
+        *,
+        notes: Iterable[str] = (),
+        artifacts: Iterable[Artifact] = (),
+    ) -> None:
+        super().__init__(summary)
+        self.summary = summary
+        self.mismatches = list(mismatches)
+        self.notes = list(notes)
+        self.artifacts = list(artifacts)
+
+    def __str__(self) -> str:
+        return "\n  ".join([self.summary, *map(str, self.mismatches), *self.notes])
+
+
+class RigError(RigProblem):
+    """The board, cable, camera or set-up is at fault, and the firmware was not judged."""
+
+    def __init__(self, cause: str, remedy: str = "", *, artifacts: Iterable[Artifact] = ()) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.remedy = remedy
+        self.artifacts = list(artifacts)
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n  remedy: {self.remedy}" if self.remedy else self.cause
+
+
+class BoardFault(RigError):
+    """A rig error that recovering the board, or taking another, may cure."""
+
+
+class WedgedCam(BoardFault):
+    """The dice cam shakes for ever, and only a real reset frees it."""
+
+
+class CameraFault(RigError):
+    """The camera is lost, frozen, out of focus or facing something else."""
+
+
+class CameraMoved(CameraFault):
+    """The panel is no longer where the calibration says: calibrate, then run the test again."""
+
+
+class UnreadableThrow(RigError):
+    """The dice could not be read for certain: run the test again with other shakes."""
+
+
+class Skip(RigProblem):
+    """A check that should have been made was not, so the test neither passes nor fails."""
+
+
+class BadInput(RigProblem, ValueError):
+    """A file, option or move that the user must correct."""
+
+    exit_status = ExitStatus.BAD_INPUT
+
+    def __init__(
+        self, cause: str, file: PurePath | str | None = None, line: int | None = None
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a test asks of a board."""
+
+    saves: int = 0  # Flash writes expected. Any at all need a full build and leave to write.
+    full_build: bool = False  # Options or statistics, without saving.
+    hard_reset: bool = False
+    camera: bool = False  # A board with a camera is preferred; one without uses screenshots.
+    labels: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class StepRecord:
+    text: str
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class UnmadeCheck:
+    """A check that does not apply to this kind of board."""
+
+    check: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class FrameTimes:
+    """The board's own figures for one throw."""
+
+    mean_us: int
+    worst_us: int
+    late_frames: int
+    frames: int
+    stack_bytes: int
+
+
+@dataclass(frozen=True)
+class Retry:
+    """An earlier attempt that a rig fault cut short."""
+
+    board: str
+    cause: str
+    recovery: str = ""
+
+
+@dataclass
+class Findings:
+    """What a test notes as it goes, whatever its verdict."""
+
+    steps: list[StepRecord] = field(default_factory=list)
+    unmade: list[UnmadeCheck] = field(default_factory=list)
+    retries: list[Retry] = field(default_factory=list)
+    tumbles: list[str] = field(default_factory=list)  # A fingerprint for each throw that was seen.
+    frame_times: list[FrameTimes] = field(default_factory=list)
+    goldens_written: list[str] = field(default_factory=list)
+    saves: int = 0
+
+    def not_applicable(self, check: str, reason: str) -> None:
+        unmade = UnmadeCheck(check, reason)
+        if unmade not in self.unmade:
+            self.unmade.append(unmade)
+
+
+@dataclass
+class Result:
+    """The outcome of one test on one board."""
+
+    test_id: str
+    name: str
+    verdict: Verdict
+    file: str = ""
+    line: int | None = None  # Of the step that ended it, else of the test.
+    step: str = ""
+    summary: str = ""
+    mismatches: list[Mismatch] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    board: str = ""
+    virtual: bool = False
+    firmware: str = ""
+    seed: int | None = None
+    duration_s: float = 0.0
+    ticks: int = 0
+    round_trips: int = 0
+    again: str = ""
+    findings: Findings = field(default_factory=Findings)
+    artifacts: list[Artifact] = field(default_factory=list)

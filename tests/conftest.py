@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+RECORDINGS = Path(__file__).resolve().parents[2] / "shared" / "recordings"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def recordings():
+    if not RECORDINGS.is_dir():
+        pytest.skip("the real firmware's recordings are not in ../shared/recordings")
+    return RECORDINGS
+
+
+@pytest.fixture(autouse=True)
+def private_rig_home(tmp_path_factory, monkeypatch):
+    """Keep locks, ledgers and calibrations away from those of this machine's real shelf."""
+    monkeypatch.setenv("RIG_HOME", str(tmp_path_factory.mktemp("rig-home")))
