@@ -73,6 +73,14 @@ class FirmwareFailure(RigProblem, AssertionError):
         return "\n  ".join([self.summary, *map(str, self.mismatches), *self.notes])
 
 
+class ModelMismatch(FirmwareFailure):
+    """The board's state is not what the rig's own rules predict."""
+
+
+class LostSave(FirmwareFailure):
+    """What was loaded is not the last save: a firmware bug, or a worn-out chip."""
+
+
 class RigError(RigProblem):
     """The board, cable, camera or set-up is at fault, and the firmware was not judged."""
 

@@ -1,0 +1,1 @@
+"""Training and benchmarks. They are not installed with the rig."""
