@@ -2,6 +2,8 @@
 
 import pytest
 
+from rig.plugin.options import add_options
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addini("rig_scenarios", "Folders whose YAML files are scenarios.", type="paths")
+    add_options(parser)

@@ -1,0 +1,44 @@
+"""The plugin's command-line and ini options."""
+
+import pytest
+
+_SWITCHES = {
+    "--rig-each": "Run every test on every board, to find the one bad unit.",
+    "--rig-strict": "For nightly runs: a virtual board, or any skip, is a rig error.",
+    "--rig-allow-flash": "Let tests save on physical boards. This overwrites their saves.",
+    "--rig-over-budget": "Run even if the saves would pass a board's wear budget.",
+    "--rig-overwrite-saves": "Let --rig-firmware flash an image that reaches the save pages.",
+    "--rig-update-goldens": "Write the golden pictures, and list those that changed.",
+}
+_LISTS = {
+    "--rig-board": (
+        "SPEC",
+        "A board to use (repeatable): virtual, sim:COMMAND, usb, usb:SERIAL, a port or a URL.",
+    ),
+    "--rig-fault": ("NAME", "Plant this fault in the virtual boards (repeatable)."),
+}
+_VALUES = {
+    "--rig-shelf": ("FILE", "The shelf file. Default: shelf.yaml in the root directory."),
+    "--rig-reports": ("DIR", "Where the run's report goes. Default: reports."),
+    "--rig-goldens": ("SET", "The golden pictures. Default: virtual or firmware, by the board."),
+    "--rig-firmware": ("IMAGE", "Flash this image onto the boards before the first test."),
+    "--rig-tuning": ("FILE", "The game's constants. Default: firmware.yaml, if there is one."),
+}
+_NUMBERS = {
+    "--rig-seed": "The run's seed, which varies shakes and soaks. Default: 0.",
+    "--rig-revision": "The board revision that the --rig-firmware image was built for.",
+}
+
+
+def add_options(parser: pytest.Parser) -> None:
+    group = parser.getgroup("rig", "CHYacht test rig")
+    for flag, (metavar, text) in _LISTS.items():
+        group.addoption(flag, action="append", metavar=metavar, help=text)
+    for flag, (metavar, text) in _VALUES.items():
+        group.addoption(flag, metavar=metavar, help=text)
+    for flag, text in _NUMBERS.items():
+        group.addoption(flag, type=int, metavar="N", help=text)
+    for flag, text in _SWITCHES.items():
+        group.addoption(flag, action="store_true", default=None, help=text)
+    parser.addini("rig_scenarios", "Folders whose YAML files are scenarios.", type="paths")
+    parser.addini("rig_keep_reports", "How many runs' reports to keep.", default="30")
