@@ -1,0 +1,156 @@
+"""Strict YAML. Scalars stay text for a schema to type, and nothing is dropped in silence.
+
+The tree is built from the parser's events with no recursion, since libyaml's own composer
+overflows the C stack on deep nesting.
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rig.files.text import read_text
+from rig.files.tree import YamlList, YamlMap
+from rig.files.words import fold, quoted
+from rig.files.yaml_errors import NO_COMPARISONS, explain_syntax
+from rig.verdict import BadInput
+
+MAX_DEPTH = 64
+MAX_ALIASED_VALUES = 1_000_000
+_CHARACTERS_A_VALUE = 100  # Long text counts as several values.
+
+_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_PLAIN_TAGS = {None, *(f"tag:yaml.org,2002:{t}" for t in ("str", "int", "bool", "seq", "map"))}
+_MERGE_KEY = "<<"
+_KEY_WITHOUT_SPACE = re.compile(r"(\w[\w -]*):(\S.*)")
+_PASTED_SPACES = re.compile("(?:^|(?<=[:,-]))[ \u00a0]+", re.MULTILINE)
+
+
+def read_yaml(path: Path) -> Any:
+    """A file's one document as `YamlMap`, `YamlList` and text. An empty value is None."""
+    text = read_text(path)
+    if "\u00a0" in text:
+        text = _PASTED_SPACES.sub(lambda spaces: " " * len(spaces[0]), text)
+    builder = _TreeBuilder(path)
+    try:
+        for event in yaml.parse(text, _PARSER):
+            builder.take(event)
+    except yaml.MarkedYAMLError as error:
+        raise explain_syntax(error, text, path) from None
+    return builder.root
+
+
+@dataclass(slots=True)
+class _Part:
+    """A value being built, and what it would cost with its aliases written out."""
+
+    value: Any
+    line: int
+    anchor: str | None = None
+    size: int = 1
+    depth: int = 0
+    in_braces: bool = False
+    key: str | None = None
+    key_line: int = 0
+
+
+class _TreeBuilder:
+    def __init__(self, path: Path) -> None:
+        self.root: Any = None
+        self._path = path
+        self._open: list[_Part] = []
+        self._anchors: dict[str, _Part] = {}
+        self._aliased_values = 0
+
+    def take(self, event: Any) -> None:
+        line = event.start_mark.line + 1
+        if getattr(event, "tag", None) not in _PLAIN_TAGS:
+            cause = f"the YAML tag {quoted(event.tag)} is not supported"
+            raise self._refuse(f"{cause}; put text that starts with '!' in quotes", line)
+        kind = type(event)
+        if kind is yaml.ScalarEvent:
+            self._scalar(event, line)
+        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+            self._check_depth(1, line)
+            value = YamlMap() if kind is yaml.MappingStartEvent else YamlList()
+            self._open.append(_Part(value, line, event.anchor, 1, 1, bool(event.flow_style)))
+        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+            self._close()
+        elif kind is yaml.AliasEvent:
+            self._alias(event.anchor, line)
+
+    def _scalar(self, event: Any, line: int) -> None:
+        text = event.value
+        if event.style in (">", "|") and not text.strip():
+            raise self._refuse(NO_COMPARISONS, line)
+        value = text if text or event.style else None
+        self._attach(_Part(value, line, event.anchor, 1 + len(text) // _CHARACTERS_A_VALUE))
+
+    def _alias(self, name: str, line: int) -> None:
+        target = self._anchors.get(name)
+        if target is None:
+            raise self._refuse(f"the alias {quoted('*' + name)} has no finished anchor above", line)
+        self._aliased_values += target.size
+        if self._aliased_values > MAX_ALIASED_VALUES:
+            cause = f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values"
+            raise self._refuse(cause, line)
+        self._check_depth(target.depth, line)
+        self._attach(_Part(target.value, line, None, target.size, target.depth))
+
+    def _close(self) -> None:
+        part = self._open.pop()
+        if isinstance(part.value, YamlMap) and _MERGE_KEY in part.value:
+            self._merge(part.value)
+        self._attach(part)
+
+    def _merge(self, mapping: YamlMap) -> None:
+        merged, line = mapping.pop(_MERGE_KEY), mapping.lines.pop(_MERGE_KEY)
+        for source in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(source, YamlMap):
+                raise self._refuse("'<<' takes a mapping, or a list of them", line)
+            for key, value in source.items():
+                if fold(key) not in mapping.lines:
+                    mapping.add(key, value, source.lines[fold(key)])
+
+    def _attach(self, part: _Part) -> None:
+        if part.anchor:
+            self._anchors[part.anchor] = part
+        if not self._open:
+            self._set_root(part)
+            return
+        parent = self._open[-1]
+        parent.size += part.size
+        if part.depth >= parent.depth:
+            parent.depth = part.depth + 1
+        if type(parent.value) is YamlList:
+            parent.value.add(part.value, part.line)
+        elif parent.key is not None:
+            self._add_entry(parent, parent.key, part.value)
+        elif isinstance(part.value, str):
+            parent.key, parent.key_line = part.value, part.line
+        else:
+            raise self._refuse(f"a key must be text, not {quoted(part.value)}", part.line)
+
+    def _add_entry(self, parent: _Part, key: str, value: Any) -> None:
+        if value is None and parent.in_braces and (pair := _KEY_WITHOUT_SPACE.fullmatch(key)):
+            key, value = pair.groups()  # To YAML, {total:5} is one key with no value.
+        if first := parent.value.lines.get(fold(key)):
+            cause = f"duplicate key {quoted(key)}: it is on line {first} and line {parent.key_line}"
+            raise self._refuse(cause, parent.key_line)
+        parent.value.add(key, value, parent.key_line)
+        parent.key = None
+
+    def _set_root(self, part: _Part) -> None:
+        if self.root is None:
+            self.root = part.value
+        elif part.value is not None:
+            raise self._refuse("a second YAML document starts here; remove the '---'", part.line)
+
+    def _check_depth(self, added: int, line: int) -> None:
+        if len(self._open) + added > MAX_DEPTH:
+            raise self._refuse(f"nested past the limit of {MAX_DEPTH} levels", line)
+
+    def _refuse(self, cause: str, line: int) -> BadInput:
+        return BadInput(cause, self._path, line)
