@@ -1,0 +1,1 @@
+"""The boards of a run: choosing, leasing, recovering and accounting for them."""
