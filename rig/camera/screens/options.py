@@ -1,0 +1,63 @@
+"""Reads the options screen. Each value is told by its length, so no lettering is relied on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rig.camera.screens.colours import FELT, GOLD, NAVY, SHIMMER
+from rig.camera.screens.digits import ADVANCE_PX, GLYPH_HEIGHT_PX
+from rig.camera.screens.layout import MENU_TEXT_END_X, OPTION_YS, Indices, is_screen
+
+_VALUE_LENGTHS = (
+    (len("$5"), len("$25"), len("$100")),
+    (len("NORMAL"), len("FAST")),
+    (len("GREEN"), len("BLUE"), len("RED"), len("PURPLE")),
+    (len("ON"), len("OFF")),
+)
+_ROOM_CHARACTERS = 8
+_BAR_XS = slice(12, 116)
+
+
+@dataclass(frozen=True)
+class OptionsReading:
+    ante_index: int
+    speed: int
+    felt: int
+    sound_off: int
+    row: int  # The selected row; 4 is BACK.
+
+
+def read_options(indices: Indices) -> OptionsReading | None:
+    """The options on show, or None if this is not plainly the options screen."""
+    if not is_screen(indices):
+        return None
+    row = _selected_row(indices)
+    if row is None:
+        return None
+    values = []
+    for number, lengths in enumerate(_VALUE_LENGTHS):
+        length = _value_length(indices, OPTION_YS[number], SHIMMER if number == row else GOLD)
+        if length not in lengths:
+            return None
+        values.append(lengths.index(length))
+    ante_index, speed, felt, sound_off = values
+    return OptionsReading(ante_index, speed, felt, sound_off, row)
+
+
+def _selected_row(indices: Indices) -> int | None:
+    """The one row that lies on a navy bar while the others lie on felt."""
+    above_rows = indices[[y - 1 for y in OPTION_YS], _BAR_XS]
+    on_bar = (above_rows == NAVY).all(axis=1)
+    on_felt = (above_rows == FELT).all(axis=1)
+    if on_bar.sum() != 1 or not (on_bar | on_felt).all():
+        return None
+    return int(on_bar.argmax())
+
+
+def _value_length(indices: Indices, y: int, colour: int) -> int:
+    """How many characters end at the right margin; 0 if they have a gap in them."""
+    left = MENU_TEXT_END_X - _ROOM_CHARACTERS * ADVANCE_PX
+    lit = indices[y : y + GLYPH_HEIGHT_PX, left:MENU_TEXT_END_X] == colour
+    used = lit.reshape(GLYPH_HEIGHT_PX, _ROOM_CHARACTERS, ADVANCE_PX).any(axis=(0, 2))
+    length = int(np.count_nonzero(used))
+    return length if used[_ROOM_CHARACTERS - length :].all() else 0
