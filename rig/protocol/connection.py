@@ -1,0 +1,212 @@
+"""Typed commands and replies on a board, and whose fault it is when they fail."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NoReturn, cast
+
+from rig.protocol import commands, replies
+from rig.protocol.commands import Command
+from rig.protocol.errors import Crash, Hang, LinkGlitch, LostPort, Refused, Silence, SimulatorBug
+from rig.protocol.exchange import Deadlines, Exchange, Link
+from rig.protocol.replies import Fault, Perf, Reply, State
+from rig.protocol.screenshot import Screenshot
+from rig.protocol.transcript import TraceRecorder, WireLog
+from rig.protocol.traps import TrapGuard
+
+QUERY_ATTEMPTS = 5
+_QUERIES = frozenset("?!HS")
+_TICKS_PER_DRAWN_FRAME = 3
+# The simulator's clock wraps at about 512,000 drawn frames, and its BUG lines are then false.
+_TRUSTED_SIMULATOR_FRAMES = 480_000
+
+
+class Connection:
+    """One object for a board's whole life; `attach` gives it the new link after a reset.
+
+    The game is greeted before the first command on each link, and again after any trouble.
+    """
+
+    def __init__(self, link: Link | None = None, deadlines: Deadlines | None = None) -> None:
+        self.deadlines = deadlines or Deadlines()
+        self.ticks = 0
+        self.round_trips = 0
+        self._log = WireLog()
+        self._trace = TraceRecorder()
+        self._exchange: Exchange | None = None
+        if link:
+            self.attach(link)
+
+    def attach(self, link: Link) -> None:
+        """Close the old link, if any, and use this one from now on."""
+        self.close()
+        if self.round_trips:
+            self._trace.add_directive("reset")
+        self._exchange = Exchange(link, self.deadlines, self._log)
+        self._guard = TrapGuard()
+        self._drawn_frames = 0
+
+    def close(self) -> None:
+        exchange, self._exchange = self._exchange, None
+        if exchange:
+            exchange.link.close()
+
+    @property
+    def link(self) -> Link | None:
+        return self._exchange.link if self._exchange else None
+
+    def send(self, *batch: Command, allow_error: bool = False) -> list[Reply]:
+        """One round trip, and one reply a command: True for OK, and False for an allowed ERR."""
+        self._attached()
+        self._guard.admit(batch)
+        lines = self._converse(batch)
+        answers: list[Reply] = []
+        start = 0
+        for command in batch:
+            answer = command.decode(lines[start])
+            if answer is False and not allow_error:
+                raise self._crash() or Refused(command.text)
+            answers.append(answer)
+            start += len(command.shape)
+        return answers
+
+    def state(self) -> State:
+        return replies.decode_state(self._converse((commands.state(),))[0])
+
+    def tick(self, count: int = 1) -> int:
+        """Run ticks in lockstep, and return the frame counter."""
+        return cast(int, self.send(commands.ticks(count))[0])
+
+    def screenshot(self) -> Screenshot:
+        return cast(Screenshot, self.send(commands.screenshot())[0])
+
+    def perf(self) -> Perf:
+        return cast(Perf, self.send(commands.perf())[0])
+
+    def hello(self) -> str:
+        return cast(str, self.send(commands.hello())[0])
+
+    def fault(self) -> Fault | None:
+        return cast(Fault | None, self.send(commands.fault())[0])
+
+    def raw(self, line: str) -> list[str]:
+        """Send any one line but `N 0`, and return its reply lines, ERR included."""
+        command = commands.raw(line)
+        if command.shape:
+            lines = self._converse((command,))
+        else:
+            self.round_trips += 1
+            lines = self._in_step().ask_unforeseen(command)
+            self._trace.add((command,), lines)
+        return [replies.printable(reply, limit=500) for reply in lines]
+
+    def enter_bootloader(self) -> None:
+        """Send `B`, whatever state the link is in. There is no reply: the port vanishes."""
+        self._attached().write(b"\nB\n")
+
+    def resynchronise(self) -> None:
+        """Drain the link by asking, so that the next reply is certainly fresh."""
+        self._attached().resynchronise()
+
+    def start_log(self) -> None:
+        self._log.restart()
+        self._trace = TraceRecorder()
+
+    def log(self) -> str:
+        return self._log.text()
+
+    def trace(self, *, virtual: bool = False) -> str:
+        """The conversation since `start_log`, for `rig replay`."""
+        return self._trace.text(virtual=virtual)
+
+    @contextmanager
+    def traced_as(self, directive: str) -> Iterator[None]:
+        """Put one line in the trace for a passage that depends on the board's history."""
+        trace = self._trace
+        trace.add_directive(directive)
+        was_paused, trace.paused = trace.paused, True
+        try:
+            yield
+        finally:
+            trace.paused = was_paused
+
+    def _attached(self) -> Exchange:
+        if self._exchange is None:
+            raise LostPort("the board's port is closed")
+        return self._exchange
+
+    def _in_step(self) -> Exchange:
+        exchange = self._attached()
+        if not exchange.in_step:
+            exchange.resynchronise()
+        return exchange
+
+    def _converse(self, batch: Sequence[Command]) -> list[bytes]:
+        exchange = self._in_step()
+        ticks = batch[-1].number if batch[-1].letter == "N" else 0
+        self.round_trips += 1
+        self.ticks += ticks
+        self._drawn_frames += -(-ticks // _TICKS_PER_DRAWN_FRAME)
+        try:
+            lines = exchange.round_trip(batch) or self._ask_again(batch)
+        except Silence:
+            if ticks and not any(map(replies.is_tick_ack, exchange.heard)):
+                self._raise_hang(batch)
+            raise
+        except SimulatorBug:
+            if self._drawn_frames < _TRUSTED_SIMULATOR_FRAMES:
+                self._note_ending(batch, "bug")
+                raise
+            self.close()
+            raise LostPort("the simulator's clock has wrapped", "start it again") from None
+        except Crash:
+            self._note_ending(batch, "crash")
+            raise
+        self._trace.add(batch, lines)
+        return lines
+
+    def _ask_again(self, batch: Sequence[Command]) -> list[bytes]:
+        """Repeat a batch of pure queries. For any other, find out what went wrong, and raise it."""
+        exchange = self._attached()
+        heard = exchange.heard
+        if all(command.letter in _QUERIES for command in batch):
+            for _ in range(QUERY_ATTEMPTS - 1):
+                if lines := exchange.round_trip(batch):
+                    return lines
+        if crash := self._crash():
+            raise crash
+        unacknowledged = batch[-1].letter == "N" and not any(map(replies.is_tick_ack, heard))
+        if unacknowledged and not self._still_ticks():
+            self._raise_hang(batch)
+        sent = " ; ".join(command.text for command in batch)
+        got = " ; ".join(replies.printable(line, 60) for line in heard[:8]) or "nothing"
+        raise LinkGlitch(f"replies to `{sent}` were lost or damaged on the way: got {got}")
+
+    def _crash(self) -> Crash | None:
+        """Registers alone may be those of an old crash, so the game must be dead as well."""
+        exchange = self._attached()
+        for _ in range(QUERY_ATTEMPTS):
+            if lines := exchange.round_trip((commands.fault(),)):
+                registers = replies.decode_fault(lines[0])
+                if registers is None or exchange.round_trip((commands.state(),)):
+                    return None
+                if b"ERR" in exchange.heard:
+                    return Crash(registers)
+        return None
+
+    def _still_ticks(self) -> bool:
+        """Tell a lost acknowledgement from a game that has stopped."""
+        exchange = self._attached()
+        for _ in range(2):
+            exchange.round_trip((commands.ticks(1),))
+            if any(map(replies.is_tick_ack, exchange.heard)):
+                return True
+        return False
+
+    def _raise_hang(self, batch: Sequence[Command]) -> NoReturn:
+        self._note_ending(batch, "hang")
+        cause = f"the board never acknowledged `{batch[-1].text}`: the game hangs, or it is mute"
+        raise Hang(cause) from None
+
+    def _note_ending(self, batch: Sequence[Command], how: str) -> None:
+        self._trace.add(batch, [])
+        self._trace.add_directive(f"ends {how}")

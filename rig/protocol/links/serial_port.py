@@ -1,0 +1,97 @@
+"""A link over pyserial, whose many ways of failing become the rig's two."""
+
+import errno
+import select
+import sys
+import time
+from contextlib import suppress
+
+import serial
+
+from rig.protocol.errors import LostPort, Silence
+
+BAUD = 115_200
+TOUCH_BAUD = 1200
+_TOUCH_HOLD_S = 0.05
+_POLL_S = 0.02
+_CHUNK_BYTES = 16_384
+
+if sys.platform == "win32":
+    _PORT_ERRORS: tuple[type[Exception], ...] = (OSError, ValueError)
+else:
+    import termios
+
+    _PORT_ERRORS = (OSError, ValueError, termios.error)
+
+_REMEDIES = {
+    errno.EACCES: "install the rig's udev rule, or join the port's group; `rig doctor` says how",
+    errno.EBUSY: "close the other program that has the port",
+    errno.EAGAIN: "close the other program that has the port",
+}
+
+
+class SerialLink:
+    """Opens a port name or pyserial URL exclusively, with DTR high."""
+
+    def __init__(self, port: str, write_timeout_s: float = 2.0) -> None:
+        self.port = port
+        # Where there is a handle to wait on, reads need not block. Changing a port's timeout for
+        # each read is no way out: that renegotiates the line.
+        self._selectable = port.startswith("socket://") or (
+            sys.platform != "win32" and "://" not in port
+        )
+        try:
+            self._serial = serial.serial_for_url(
+                port,
+                baudrate=BAUD,
+                timeout=0 if self._selectable else _POLL_S,
+                write_timeout=None if port.startswith("rfc2217://") else write_timeout_s,
+                exclusive=True,
+            )
+        except _PORT_ERRORS as error:
+            remedy = _REMEDIES.get(getattr(error, "errno", 0), "check its name, and the cable")
+            raise LostPort(f"cannot open {port}: {error}", remedy) from None
+
+    def write(self, data: bytes) -> None:
+        try:
+            self._serial.write(data)
+        except serial.SerialTimeoutException:
+            raise Silence(f"the board on {self.port} does not read what it is sent") from None
+        except _PORT_ERRORS as error:
+            raise self._lost(error) from None
+
+    def read(self, timeout_s: float) -> bytes:
+        try:
+            if not self._selectable:
+                return self._serial.read(self._serial.in_waiting or 1)
+            if select.select([self._serial], [], [], timeout_s)[0]:
+                return self._serial.read(_CHUNK_BYTES)
+        except _PORT_ERRORS as error:
+            raise self._lost(error) from None
+        return b""
+
+    def touch(self) -> None:
+        """Ask any build, even a stuck one, for its bootloader. This closes the link."""
+        # A pty has no DTR, and a board may leave the bus before the request returns.
+        with suppress(*_PORT_ERRORS):
+            self._serial.baudrate = TOUCH_BAUD
+            self._serial.dtr = False
+        time.sleep(_TOUCH_HOLD_S)
+        self.close()
+
+    def close(self) -> None:
+        # Closing waits for unsent bytes, and a board that does not read never takes them.
+        with suppress(*_PORT_ERRORS):
+            if getattr(self._serial, "out_waiting", 0):
+                time.sleep(_POLL_S)
+                self._serial.reset_output_buffer()
+        with suppress(*_PORT_ERRORS):
+            self._serial.close()
+
+    def _lost(self, error: Exception) -> LostPort:
+        return LostPort(f"the port {self.port} has gone: {error}")
+
+
+def touch(port: str) -> None:
+    """The 1200-baud touch, on a port that is not open."""
+    SerialLink(port).touch()
