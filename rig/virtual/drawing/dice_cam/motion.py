@@ -1,0 +1,110 @@
+"""Where the dice are while they are shaken, while they tumble and when they rest.
+
+The paths are drawn backward from the resting places, so a tumble of any length lands flat.
+"""
+
+import math
+import random
+from dataclasses import dataclass, replace
+
+from rig.virtual.drawing.dice_cam.die import HALF_EDGE, Axes, Die, cross, turned
+from rig.virtual.drawing.dice_cam.lens import Vector, between
+from rig.virtual.drawing.dice_cam.tray import FAR_Z
+
+LEAST_GAP = 14
+MOST_X = 59
+NEAREST_Z, FARTHEST_Z = 27, 112
+LATEST_REPAINT_STEP = 45
+UNPAINTED = (1, 2, 3)
+
+_IN_HAND: tuple[Vector, ...] = (
+    (0, 30, -22),
+    (-17, 30, -22),
+    (17, 30, -22),
+    (-9, 46, -18),
+    (9, 46, -18),
+)
+
+
+@dataclass(frozen=True)
+class Throw:
+    """One tumble. Nothing in it depends on the faces but the numbers painted on the dice."""
+
+    resting: list[Die]
+    spins: list[Vector]
+    steps: int
+    power: float
+
+    @property
+    def wall_step(self) -> int:
+        return min(LATEST_REPAINT_STEP, round(self.steps * (0.4 - 0.2 * self.power)))
+
+    def shaken(self, tick: int) -> list[Die]:
+        dice = []
+        for index, (die, spin) in enumerate(zip(self.resting, self.spins, strict=True)):
+            x, y, z = _IN_HAND[index]
+            centre = (x + 2 * math.sin(tick * 0.9 + index), y + 3 * math.sin(tick * 1.3 - index), z)
+            dice.append(Die(centre, turned(die.axes, spin, tick * 0.3), UNPAINTED))
+        return dice
+
+    def tumbling(self, step: int) -> list[Die]:
+        return [self._tumbling(index, step) for index in range(len(self.resting))]
+
+    def _tumbling(self, index: int, step: int) -> Die:
+        die = self.resting[index]
+        wall: Vector = (die.centre[0] * 0.6, 16 + 4 * index, FAR_Z - HALF_EDGE)
+        left = max(0, 1 - step / max(self.steps, 1))
+        axes = turned(die.axes, self.spins[index], left**1.5 * self.steps * 0.3)
+        if step < self.wall_step:
+            share = step / self.wall_step
+            x, y, z = between(_IN_HAND[index], wall, share)
+            return Die((x, y + 12 * math.sin(share * math.pi), z), axes, UNPAINTED)
+        to_go = left * self.steps / max(self.steps - self.wall_step, 1)
+        x, y, z = between(die.centre, wall, to_go**2)
+        bounce = abs(math.cos((1 - to_go) * math.pi * 3.5))
+        return replace(
+            die, centre=(x, HALF_EDGE + (y - HALF_EDGE) * bounce + 3 * left, z), axes=axes
+        )
+
+
+def plan_throw(faces: tuple[int, ...], seed: int, steps: int, power: float) -> Throw:
+    chance = random.Random(seed)
+    centres = scatter(len(faces), chance)
+    resting = [rest(face, centre, chance) for face, centre in zip(faces, centres, strict=True)]
+    headings = [chance.uniform(-1, 1) for _ in faces]
+    spins = [(math.cos(heading), 0.0, math.sin(heading)) for heading in headings]
+    return Throw(resting, spins, steps, power)
+
+
+def scatter(count: int, chance: random.Random, spread: float = 1) -> list[Vector]:
+    """Resting places, which at a spread of 1 lie about as far apart as the firmware's do."""
+    middle_z = chance.gauss(77, 7)
+    centres: list[Vector] = []
+    while len(centres) < count:
+        lane = len(centres) - (count - 1) / 2
+        x = chance.gauss(lane * min(26, 80 / count), 9) * spread
+        z = middle_z + chance.gauss(0, 15) * spread
+        apart = all(max(abs(x - other[0]), abs(z - other[2])) >= LEAST_GAP for other in centres)
+        if apart and abs(x) <= MOST_X and NEAREST_Z <= z <= FARTHEST_Z:
+            centres.append((x, HALF_EDGE, z))
+        else:
+            spread += (1 - spread) / 50
+    chance.shuffle(centres)
+    return centres
+
+
+def rest(face: int, centre: Vector, chance: random.Random) -> Die:
+    """A die lying flat with this face up, at any yaw and with any numbers round its sides."""
+    yaw = chance.uniform(0, math.tau)
+    up_axis, sign = chance.randrange(3), chance.choice((1, -1))
+    pairs = [low for low in (1, 2, 3) if face not in (low, 7 - low)]
+    if chance.random() < 0.5:
+        pairs.reverse()
+    sides = [low if chance.random() < 0.5 else 7 - low for low in pairs]
+    upright: Vector = (0, sign, 0)
+    forward: Vector = (math.sin(yaw), 0, math.cos(yaw))
+    axes = [upright, forward, cross(upright, forward)]
+    numbers = [face if sign > 0 else 7 - face, *sides]
+    first, second, third = ((axis - up_axis) % 3 for axis in range(3))
+    turned_axes: Axes = (axes[first], axes[second], axes[third])
+    return Die(centre, turned_axes, (numbers[first], numbers[second], numbers[third]))
