@@ -78,6 +78,20 @@ class StrictModel(BaseModel):
         return values
 
 
+class VersionedModel(StrictModel):
+    """A whole file. A newer format is refused as such, and not for its unknown keys."""
+
+    version: Literal[1] = 1
+
+    @classmethod
+    def spell_out(cls, written: Any) -> Any:
+        version = str(written.get("version", "")) if isinstance(written, dict) else ""
+        if re.fullmatch("[2-9]|[1-9][0-9]+", version):
+            cause = f"version {quoted(version)} is newer than this rig reads; upgrade chyacht-rig"
+            raise InvalidValue(cause, "version")
+        return written
+
+
 def load_model(path: Path, model: type[Model]) -> Model:
     """Read a YAML file as a model. An empty file reads as one with no keys."""
     tree = read_yaml(path)

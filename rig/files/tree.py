@@ -28,6 +28,11 @@ class YamlMap(dict[str, Any]):
         self.lines[fold(key)] = line
 
 
+def text_size(text: str) -> int:
+    """How many values a text counts as against a limit, so that long text cannot slip under it."""
+    return 1 + len(text) // 100
+
+
 def line_of(node: object, path: Iterable[str | int], default: int | None = None) -> int | None:
     """The line of the deepest part of `path` that the document has.
 

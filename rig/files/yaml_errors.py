@@ -10,6 +10,8 @@ from rig.verdict import BadInput
 NO_COMPARISONS = (
     "in YAML '>' and '|' start a block of text; write an exact value, or put text in quotes"
 )
+MAX_DEPTH = 64
+TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
 NEEDS_SPACE = "a space must follow the colon"
 
 _LIKELY_CAUSES = (
@@ -28,6 +30,8 @@ def explain_syntax(error: yaml.MarkedYAMLError, text: str, path: Path) -> BadInp
     lines = text.split("\n")
     noticed = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
     began = min(error.context_mark.line, noticed) if error.context_mark else noticed
+    if "nesting depth" in str(error.problem):
+        return BadInput(TOO_DEEP, path, noticed + 1)
     context = error.context or ""
     in_block = "parsing a block" in context
     # A key without its space runs on into the next line, where the parser then stumbles.

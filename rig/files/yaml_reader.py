@@ -12,14 +12,12 @@ from typing import Any
 import yaml
 
 from rig.files.text import read_text
-from rig.files.tree import YamlList, YamlMap
+from rig.files.tree import YamlList, YamlMap, text_size
 from rig.files.words import fold, quoted
-from rig.files.yaml_errors import NO_COMPARISONS, explain_syntax
+from rig.files.yaml_errors import MAX_DEPTH, NO_COMPARISONS, TOO_DEEP, explain_syntax
 from rig.verdict import BadInput
 
-MAX_DEPTH = 64
 MAX_ALIASED_VALUES = 1_000_000
-_CHARACTERS_A_VALUE = 100  # Long text counts as several values.
 
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _PLAIN_TAGS = {None, *(f"tag:yaml.org,2002:{t}" for t in ("str", "int", "bool", "seq", "map"))}
@@ -86,7 +84,7 @@ class _TreeBuilder:
         if event.style in (">", "|") and not text.strip():
             raise self._refuse(NO_COMPARISONS, line)
         value = text if text or event.style else None
-        self._attach(_Part(value, line, event.anchor, 1 + len(text) // _CHARACTERS_A_VALUE))
+        self._attach(_Part(value, line, event.anchor, text_size(text)))
 
     def _alias(self, name: str, line: int) -> None:
         target = self._anchors.get(name)
@@ -150,7 +148,7 @@ class _TreeBuilder:
 
     def _check_depth(self, added: int, line: int) -> None:
         if len(self._open) + added > MAX_DEPTH:
-            raise self._refuse(f"nested past the limit of {MAX_DEPTH} levels", line)
+            raise self._refuse(TOO_DEEP, line)
 
     def _refuse(self, cause: str, line: int) -> BadInput:
         return BadInput(cause, self._path, line)

@@ -1,0 +1,168 @@
+"""What can be known of a scenario's course without a board: its needs, and its plain mistakes.
+
+A move is refused only while the position is sure. Raw input makes it unsure, and from then on the
+player refuses a wrong move when it comes to it.
+"""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from rig.rules import Box, Card, Dice, Mode, Tuning
+from rig.rules.dice import DICE_COUNT
+from rig.rules.game import ROLLS_PER_TURN, ROUNDS
+from rig.verdict import BadInput, Needs
+
+
+class Position(NamedTuple):
+    mode: Mode = Mode.SOLO
+    turns: int = 0  # Completed by the players. The dealer's are not counted.
+    unseen_turns: int = 0  # Further turns that raw input may have completed.
+    rolls_left: int = ROLLS_PER_TURN
+    held: tuple[int, ...] = ()  # From 1.
+    dice: Dice | None = None  # None when the seed decides them.
+    used: frozenset[tuple[int, Box]] = frozenset()  # By seat. The house's choices are not here.
+    sure: bool = True
+
+    @property
+    def players(self) -> int:
+        return 1 if self.mode is Mode.DEALER else self.mode.seats
+
+    @property
+    def last_turn(self) -> int:
+        return ROUNDS * self.players
+
+    @property
+    def is_over(self) -> bool:
+        return self.turns >= self.last_turn
+
+    @property
+    def seat(self) -> int:
+        return self.turns % self.players
+
+    def why_no_hold(self) -> str | None:
+        if self.rolls_left == ROLLS_PER_TURN:
+            return "nothing has been rolled this turn"
+        return None if self.rolls_left else "no rolls are left"
+
+    def why_no_roll(self) -> str | None:
+        if not self.rolls_left:
+            return "no rolls are left"
+        return "all five dice are held" if len(self.held) == DICE_COUNT else None
+
+    def why_no_score(self, box: Box) -> str | None:
+        if self.rolls_left == ROLLS_PER_TURN:
+            return "nothing has been rolled this turn"
+        if (self.seat, box) in self.used:
+            return f"{box} is already used"
+        if not self.dice or len(set(self.dice)) > 1:
+            return None
+        boxes: list[int | None] = [0 if (self.seat, each) in self.used else None for each in Box]
+        whole_card_known = boxes.count(0) == self.turns // self.players
+        return Card(boxes=boxes).why_forbidden(self.dice, box) if whole_card_known else None
+
+
+class Outline:
+    """Steps act on this, at collection, as they will later act on a player."""
+
+    def __init__(self, tuning: Tuning) -> None:
+        self.tuning = tuning
+        self.position = Position()
+        self.on_title = False
+        self.saves = 0
+        self.full_build = False
+        self.hard_reset = False
+        self.camera = False
+        self._saved: Position | None = None
+        self._may_have_saved = False
+
+    def needs(self, labels: frozenset[str]) -> Needs:
+        return Needs(self.saves, self.full_build, self.hard_reset, self.camera, labels)
+
+    def fingerprint(self) -> Hashable:
+        """Equal fingerprints have equal futures."""
+        return self.position, self.on_title, self._saved, self._may_have_saved
+
+    def forbid(self, reason: str | None) -> None:
+        if reason and self.position.sure:
+            raise BadInput(reason)
+
+    def require_table(self) -> None:
+        if self.position.is_over:
+            self.forbid("the game is over")
+        if self.on_title:
+            self.forbid("the title is up; `continue` goes back to the game")
+
+    def require_ante(self, ante: int | None) -> None:
+        if ante is not None and ante not in self.tuning.antes:
+            raise BadInput("the ante is {}, {} or {}, not {}".format(*self.tuning.antes, ante))
+
+    def new_game(self, mode: Mode) -> None:
+        self.position, self.on_title = Position(mode), False
+
+    def roll(self, faces: Dice | None) -> None:
+        self.require_table()
+        now = self.position
+        self.forbid(now.why_no_roll())
+        thrown = DICE_COUNT - len(now.held)
+        if faces and len(faces) not in (thrown, DICE_COUNT):
+            wanted = f"the {thrown} thrown, or all 5" if now.held else "all 5"
+            self.forbid(f"{len(faces)} dice are given, but this roll needs {wanted}")
+        if now.sure:
+            self.position = now._replace(rolls_left=now.rolls_left - 1, dice=_landed(now, faces))
+
+    def hold(self, positions: tuple[int, ...]) -> None:
+        self.require_table()
+        if positions != self.position.held:
+            self.forbid(self.position.why_no_hold())
+        self.position = self.position._replace(held=positions)
+
+    def score(self, box: Box) -> None:
+        self.require_table()
+        now = self.position
+        self.forbid(now.why_no_score(box))
+        self.position = now._replace(used=now.used | {(now.seat, box)})
+        self.pass_turns(1)
+
+    def pass_turns(self, count: int) -> None:
+        was = self.position
+        turns = min(was.turns + count, was.last_turn)
+        self.position = Position(was.mode, turns, was.unseen_turns, used=was.used, sure=was.sure)
+        if self.position.is_over and not was.is_over:
+            self.save()
+        elif turns + was.unseen_turns >= was.last_turn:
+            self._may_have_saved = True
+
+    def lose_track(self, *, may_score: bool = False, may_save: bool = False) -> None:
+        """After input that may end a turn, or may reach a menu that saves."""
+        now = self.position
+        unseen = min(now.unseen_turns + may_score, now.last_turn)
+        self.position = now._replace(unseen_turns=unseen, sure=False)
+        if may_save or now.turns + unseen >= now.last_turn:
+            self._may_have_saved = True
+        if self._saved and (self._may_have_saved or self.on_title):
+            self._saved = self._saved._replace(sure=False)
+
+    def save(self, count: int = 1) -> None:
+        self.saves += count
+        self._saved, self._may_have_saved = self.position, False
+
+    def require_save(self) -> Position:
+        if self._may_have_saved:
+            self.position = self.position._replace(sure=False)
+            self.save()
+        if self._saved is None:
+            raise BadInput(
+                "nothing has been saved yet, so this would load what another test left; "
+                "put `save` before it"
+            )
+        return self._saved
+
+
+def _landed(before: Position, faces: Dice | None) -> Dice | None:
+    if not faces or not before.held:
+        return faces
+    if before.dice is None:
+        return None
+    thrown = [die for die in range(DICE_COUNT) if die + 1 not in before.held]
+    given = dict(enumerate(faces) if len(faces) == DICE_COUNT else zip(thrown, faces, strict=True))
+    return tuple(given[die] if die in thrown else face for die, face in enumerate(before.dice))

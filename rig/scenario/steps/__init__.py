@@ -1,0 +1,1 @@
+"""One small class a step. `sequence.VERBS` gives each its word."""
