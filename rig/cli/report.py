@@ -1,0 +1,23 @@
+"""`rig report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    folder: Annotated[
+        Path, typer.Argument(help="A run's folder, or the folder of all runs for the latest.")
+    ] = Path("reports"),
+    show: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
+) -> None:
+    """Rebuild a run's report from its results, even if the run was killed."""
+    from rig.report.folders import PAGE
+    from rig.report.rebuild import find_run, rebuild
+    from rig.report.text import summary_lines
+
+    run_folder = find_run(folder)
+    print(*summary_lines(rebuild(run_folder)), f"report: {run_folder / PAGE}", sep="\n")
+    if show:
+        typer.launch((run_folder / PAGE).resolve().as_uri())

@@ -1,0 +1,134 @@
+"""The facts of a run that every form of the report gives."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from rig.report.causes import Cause, find_causes
+from rig.report.records import Entry, Run, Series
+from rig.verdict import UnmadeCheck, Verdict
+
+VIRTUAL_NOTICE = "No firmware was tested: this run used only virtual boards."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+@dataclass(frozen=True)
+class BoardUse:
+    name: str
+    virtual: bool
+    firmware: str
+    quarantine: str
+
+
+class Digest:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.counts = run.counts()
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """A run that was cut short, or judged nothing, has not passed."""
+        if self.counts[Verdict.FAILED]:
+            return Verdict.FAILED
+        if self.counts[Verdict.RIG_ERROR] or self.run.stopped or not self.counts[Verdict.PASSED]:
+            return Verdict.RIG_ERROR
+        return Verdict.PASSED
+
+    @property
+    def headline(self) -> str:
+        if self.verdict is not Verdict.RIG_ERROR or self.counts[Verdict.RIG_ERROR]:
+            return self.verdict.capitalize()
+        return "Stopped early" if self.run.stopped else "Nothing was tested"
+
+    @property
+    def tally(self) -> str:
+        parts = [
+            counted(count, verdict) if verdict is Verdict.RIG_ERROR else f"{count:,} {verdict}"
+            for verdict in (Verdict.FAILED, Verdict.RIG_ERROR, Verdict.SKIPPED, Verdict.PASSED)
+            if (count := self.counts[verdict])
+        ]
+        if self.run.not_run:
+            parts.append(f"{self.run.not_run:,} not run")
+        return ", ".join(parts) or "no results"
+
+    @property
+    def notices(self) -> list[str]:
+        given = self.run.about.notices
+        said = any("no firmware" in notice.lower() for notice in given)
+        return [VIRTUAL_NOTICE, *given] if self.run.only_virtual and not said else given
+
+    @cached_property
+    def causes(self) -> list[Cause]:
+        return find_causes(self.run.results)
+
+    @cached_property
+    def boards(self) -> list[BoardUse]:
+        quarantines = {it["board"]: it["cause"] for it in self.run.health["quarantined"]}
+        firmware: defaultdict[str, set[str]] = defaultdict(set)
+        virtual: dict[str, bool] = {}
+        for entry in self.run.results:
+            if entry.board:
+                virtual[entry.board] = entry.virtual
+                firmware[entry.board] |= {entry.firmware} - {""}
+        return [
+            BoardUse(
+                name,
+                virtual.get(name, False),
+                ", ".join(sorted(firmware[name])),
+                quarantines.get(name, ""),
+            )
+            for name in sorted(virtual.keys() | quarantines.keys(), key=lambda it: (len(it), it))
+        ]
+
+    @property
+    def firmware(self) -> str:
+        return ", ".join(sorted({board.firmware for board in self.boards} - {""}))
+
+    @cached_property
+    def newly_failing(self) -> list[Entry]:
+        return [entry for entry in self.run.results if entry.newly_failing]
+
+    @cached_property
+    def fixed(self) -> list[Entry]:
+        return [entry for entry in self.run.results if entry.fixed]
+
+    @cached_property
+    def retried(self) -> list[Entry]:
+        return [entry for entry in self.run.results if entry.findings.retries]
+
+    @cached_property
+    def skips(self) -> dict[str, list[Entry]]:
+        by_reason = defaultdict(list)
+        for entry in self.run.results:
+            if entry.verdict is Verdict.SKIPPED:
+                by_reason[entry.summary].append(entry)
+        return dict(by_reason)
+
+    @cached_property
+    def unmade(self) -> Counter[UnmadeCheck]:
+        return Counter(check for entry in self.run.results for check in entry.findings.unmade)
+
+    @cached_property
+    def tumbles(self) -> Counter[str]:
+        return Counter(tumble for entry in self.run.results for tumble in entry.findings.tumbles)
+
+    @cached_property
+    def goldens_written(self) -> list[str]:
+        return sorted({it for entry in self.run.results for it in entry.findings.goldens_written})
+
+    @property
+    def saves(self) -> int:
+        return sum(entry.findings.saves for entry in self.run.results)
+
+    @property
+    def frame_times(self) -> Series | None:
+        lines: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
+        for entry in self.run.results:
+            for times in entry.findings.frame_times:
+                for kind, time_us in (("worst", times.worst_us), ("mean", times.mean_us)):
+                    line = lines[f"{entry.board}, {kind}"]
+                    line.append((len(line) + 1, time_us / 1000))
+        return Series("Frame times", "throw", "ms a frame", dict(lines)) if lines else None

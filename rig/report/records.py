@@ -1,0 +1,93 @@
+"""What a report is made of."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from rig.shelf.health import merge_health
+from rig.verdict import Result, Verdict
+
+MOST_STEPS_KEPT = 200
+TROUBLE = (Verdict.FAILED, Verdict.RIG_ERROR)
+
+
+@dataclass
+class About:
+    """What is known of a run before it starts."""
+
+    kind: str = "pytest"  # Runs are compared only with others of their kind.
+    command: str = ""
+    source: str = ""  # Which boards, in words.
+    root: str = "."  # The folder that the results' file names start from.
+    seed: int | None = None
+    notices: list[str] = field(default_factory=list)
+    planned: int | None = None  # How many results a whole run gives.
+
+
+@dataclass
+class Series:
+    """A plot, with one line for each board or quantity."""
+
+    title: str
+    x_label: str
+    y_label: str
+    lines: dict[str, list[tuple[float, float]]]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    path: str  # From the run's folder, with forward slashes.
+    caption: str
+
+
+@dataclass(frozen=True)
+class SourceLine:
+    number: int
+    text: str
+
+
+@dataclass
+class Entry(Result):
+    """A result whose artifacts have been written to the run's folder."""
+
+    evidence: list[Evidence] = field(default_factory=list)
+    excerpt: list[SourceLine] = field(default_factory=list)
+    before: Verdict | None = None  # In the last run that judged this test.
+
+    @property
+    def in_trouble(self) -> bool:
+        return self.verdict in TROUBLE
+
+    @property
+    def newly_failing(self) -> bool:
+        return self.verdict is Verdict.FAILED and self.before is Verdict.PASSED
+
+    @property
+    def fixed(self) -> bool:
+        return self.verdict is Verdict.PASSED and self.before is Verdict.FAILED
+
+
+@dataclass
+class Run:
+    about: About
+    started: str  # ISO 8601, with the host's offset.
+    duration_s: float = 0.0
+    stopped: str = ""  # Why it ended early.
+    compared_with: str = ""  # The folder of the last run like it.
+    # The shelf's Health, which pydantic cannot check before Python 3.12.
+    health: Any = field(default_factory=lambda: merge_health([]))
+    series: list[Series] = field(default_factory=list)
+    results: list[Entry] = field(default_factory=list)
+
+    def counts(self) -> Counter[Verdict]:
+        return Counter(entry.verdict for entry in self.results)
+
+    @property
+    def not_run(self) -> int:
+        return max(0, (self.about.planned or 0) - len(self.results))
+
+    @property
+    def only_virtual(self) -> bool:
+        """Boards were used, and none of them ran the real firmware."""
+        used = [entry.virtual for entry in self.results if entry.board]
+        return bool(used) and all(used)

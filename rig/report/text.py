@@ -1,0 +1,112 @@
+"""Failures and summaries as the terminal shows them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rig.report.causes import Cause
+from rig.report.digest import Digest, counted
+from rig.report.records import Run
+from rig.shelf.health import describe_health
+from rig.verdict import Result, Verdict
+
+MOST_CAUSES = 10
+MOST_EXAMPLES = 3
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Control characters spelled out, so that a board cannot steer a terminal or break XML."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def place(result: Result) -> str:
+    return f"{result.file}:{result.line}" if result.file and result.line else result.file
+
+
+def circumstances(result: Result) -> str:
+    board = f"board {result.board}" if result.board else ""
+    seed = "" if result.seed is None else f"seed {result.seed}"
+    return ", ".join(filter(None, [board, result.firmware, seed]))
+
+
+def format_failure(result: Result, evidence_path: str = "") -> str:
+    heading = ": ".join(filter(None, [place(result), result.step or result.name]))
+    if where := circumstances(result):
+        heading += f"   ({where})"
+    prefix = "rig error: " if result.verdict is Verdict.RIG_ERROR else ""
+    details = [prefix + result.summary, *map(str, result.mismatches), *result.notes]
+    details += [f"tried before on {it.board}: {it.cause}" for it in result.findings.retries]
+    if evidence_path:
+        details.append(f"picture and serial log: {evidence_path}")
+    if result.again:
+        details.append(f"again:  {result.again}")
+    indented = [f"  {line}" for detail in details for line in detail.splitlines()]
+    return printable("\n".join([heading, *indented]))
+
+
+def summary_lines(run: Run) -> list[str]:
+    """The closing words of a run. The last line is its verdict."""
+    digest = Digest(run)
+    lines = [
+        *_causes(digest.causes),
+        *_changes(digest),
+        *_left_out(digest),
+        *_seen(digest),
+        *describe_health(run.health),
+        *([f"boards: {run.about.source}"] if run.about.source else []),
+        *digest.notices,
+    ]
+    stopped = f" ({run.stopped})" if run.stopped else ""
+    lines.append(f"{digest.headline}: {digest.tally}{stopped}")
+    return [printable(line) for line in lines]
+
+
+def _causes(causes: list[Cause]) -> Iterator[str]:
+    for cause in causes[:MOST_CAUSES]:
+        noun = "failure" if cause.verdict is Verdict.FAILED else "rig error"
+        shared = " with one cause" if len(cause.entries) > 1 else ""
+        yield f"{counted(len(cause.entries), noun)}{shared}: {cause.title}"
+        yield from _examples([f"{place(it)}: {it.name}".lstrip(": ") for it in cause.entries])
+    if rest := causes[MOST_CAUSES:]:
+        yield f"and {counted(len(rest), 'more cause')}, in the report"
+
+
+def _examples(lines: Sequence[str]) -> Iterator[str]:
+    yield from (f"    {line}" for line in lines[:MOST_EXAMPLES])
+    if len(lines) > MOST_EXAMPLES:
+        yield f"    and {len(lines) - MOST_EXAMPLES:,} more"
+
+
+def _changes(digest: Digest) -> Iterator[str]:
+    if digest.newly_failing or digest.fixed:
+        failing, fixed = len(digest.newly_failing), len(digest.fixed)
+        yield f"since the last run: {failing:,} newly failing, {fixed:,} fixed"
+
+
+def _left_out(digest: Digest) -> Iterator[str]:
+    for reason, entries in list(digest.skips.items())[:MOST_CAUSES]:
+        yield f"{len(entries):,} skipped: {reason}"
+    if rest := list(digest.skips.values())[MOST_CAUSES:]:
+        yield f"{sum(map(len, rest)):,} skipped for other reasons, in the report"
+    for unmade, count in digest.unmade.items():
+        yield f"not checked, in {counted(count, 'test')}: {unmade.check} ({unmade.reason})"
+
+
+def _seen(digest: Digest) -> Iterator[str]:
+    if digest.tumbles:
+        throws = counted(digest.tumbles.total(), "throw")
+        yield f"dice cam: {counted(len(digest.tumbles), 'distinct tumble')} in {throws} seen"
+    if digest.goldens_written:
+        yield f"{counted(len(digest.goldens_written), 'golden')} changed:"
+        yield from (f"    {golden}" for golden in digest.goldens_written)
+    if digest.retried:
+        yield f"{counted(len(digest.retried), 'test')} ran again after a rig fault:"
+        yield from _examples(
+            [
+                f"{entry.name} ({retry.board}: {' '.join(retry.cause.split())})"
+                for entry in digest.retried
+                for retry in entry.findings.retries[:1]
+            ]
+        )
+    if digest.saves:
+        yield f"flash: {counted(digest.saves, 'save')} in this run"
