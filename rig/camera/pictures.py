@@ -47,6 +47,12 @@ def encode_png(picture: Picture, scale: int = 1) -> bytes:
     return file.getvalue()
 
 
+def encode_jpeg(photo: Picture) -> bytes:
+    file = BytesIO()
+    _to_image(photo).save(file, "JPEG", quality=90)
+    return file.getvalue()
+
+
 def encode_gif(pictures: Sequence[Picture], scale: int = 2, frame_ms: int = 50) -> bytes:
     """A film that loops."""
     first, *rest = (_to_image(enlarge(picture, scale)) for picture in pictures)

@@ -90,14 +90,22 @@ def _paint_seats(canvas: Canvas, view: TableView, felt: int) -> None:
 def _paint_card(canvas: Canvas, view: TableView) -> None:
     for cell, points, offer in zip(_CELLS, view.boxes, view.offers, strict=True):
         if points is not None:
-            patch = canvas[cell.y : cell.y + cell.height, cell.x : cell.x + cell.width]
-            patch[patch == DARK_FELT] = INK
+            _blacken(canvas, cell)
             _write_in_cell(canvas, cell, str(points), WHITE)
         elif offer is not None:
             _write_in_cell(canvas, cell, str(offer), SHIMMER if offer else FELT)
-    _write_in_cell(canvas, _BONUS_CELL, f"{view.upper_sum}/63", SILVER)
+    if view.upper_sum < view.upper_target:
+        _write_in_cell(canvas, _BONUS_CELL, f"{view.upper_sum}/{view.upper_target}", SILVER)
+    else:
+        _blacken(canvas, _BONUS_CELL)
+        _write_in_cell(canvas, _BONUS_CELL, f"+{view.upper_bonus}", GOLD)
     if view.focus == Focus.CARD and view.seat_shown == view.seat:
         outline(canvas, _CELLS[view.selection].grown(1), RAINBOW, radius=3)
+
+
+def _blacken(canvas: Canvas, cell: Rect) -> None:
+    patch = canvas[cell.y : cell.y + cell.height, cell.x : cell.x + cell.width]
+    patch[patch == DARK_FELT] = INK
 
 
 def _write_in_cell(canvas: Canvas, cell: Rect, text: str, colour: int) -> None:

@@ -48,6 +48,8 @@ class TableView:
     banner_age: int = 0
     pause_cursor: int | None = None
     sound: bool = True
+    upper_target: int = 63
+    upper_bonus: int = 35  # Shown in place of the sum once that reaches the target.
 
 
 @dataclass(frozen=True)

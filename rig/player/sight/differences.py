@@ -1,0 +1,57 @@
+"""How what was read from the table differs from what should be there."""
+
+from collections.abc import Iterable, Sequence
+
+from rig.camera.screens import CardReading, TrayReading
+from rig.rules import UPPER_BOXES, Box
+from rig.rules.dice import held_indices
+from rig.verdict import Mismatch
+
+Points = Sequence[int | None]
+
+_WITNESS = "screen shows"
+
+
+def faces_text(faces: Iterable[int]) -> str:
+    return " ".join(map(str, faces)) or "none"
+
+
+def tray_differences(shown: TrayReading, dice: Sequence[int], held: int) -> list[Mismatch]:
+    return _unequal(
+        ("dice", faces_text(dice), faces_text(shown.dice)),
+        ("held", _positions(held), _positions(shown.held)),
+    )
+
+
+def card_differences(
+    shown: CardReading, seat: int, boxes: Points, offers: Points | None
+) -> list[Mismatch]:
+    if shown.seat not in (seat, None):
+        return _unequal(("card", f"seat {seat + 1}'s", f"seat {shown.seat + 1}'s"))
+    pairs = [(str(box), _points(boxes[box]), _points(shown.boxes[box])) for box in Box]
+    if offers is not None:
+        pairs += [(f"{box} offer", _offer(offers[box]), _offer(shown.offers[box])) for box in Box]
+    if shown.upper_sum is not None:
+        upper_sum = sum(boxes[box] or 0 for box in UPPER_BOXES)
+        pairs.append(("upper sum", str(upper_sum), str(shown.upper_sum)))
+    return _unequal(*pairs)
+
+
+def _unequal(*pairs: tuple[str, str, str]) -> list[Mismatch]:
+    return [
+        Mismatch(field, expected, actual, witness=_WITNESS)
+        for field, expected, actual in pairs
+        if expected != actual
+    ]
+
+
+def _positions(held: int) -> str:
+    return faces_text(die + 1 for die in held_indices(held))
+
+
+def _points(points: int | None) -> str:
+    return "open" if points is None else str(points)
+
+
+def _offer(points: int | None) -> str:
+    return "none" if points is None else str(points)

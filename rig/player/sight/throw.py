@@ -1,0 +1,155 @@
+"""The three-way check of a throw at rest: the state, the screenshot and the camera."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from rig.camera.dice import DiceReading, outline_dice, read_dice
+from rig.camera.pictures import encode_gif, encode_jpeg, encode_png
+from rig.camera.screens import PlateReading, read_plate
+from rig.player.sight.differences import faces_text
+from rig.player.sight.eyes import Eyes
+from rig.protocol import Screenshot
+from rig.verdict import Artifact, FirmwareFailure, Mismatch, UnreadableThrow
+
+if TYPE_CHECKING:
+    from rig.camera.live import Look
+
+# The lens is still craning over these, so a small die falls on the pixels a new way in each.
+CRANE_TICKS = (18, 23, 28, 33, 38)
+LATER_TICKS = ((40, 44, 48), (53, 58, 63), (68, 73))
+
+
+class ThrowCheck:
+    """The readers are given pictures and nothing else. Only this class knows the roll."""
+
+    def __init__(
+        self, eyes: Eyes, thrown: Sequence[int], rest_until: Callable[[int], bool]
+    ) -> None:
+        self._eyes = eyes
+        self._thrown = sorted(thrown)
+        self._rest_until = rest_until
+        self.screenshots: list[Screenshot] = []
+        self._looks: list[Look] = []
+        self._on_screen: DiceReading | None = None
+        self._on_glass: DiceReading | None = None
+
+    def look_at_crane(self) -> None:
+        if not self._take(CRANE_TICKS):
+            raise UnreadableThrow(
+                f"the dice did not lie still for {CRANE_TICKS[0]} ticks, so they were not read",
+                "the dice check needs a rest of about 40 ticks",
+            )
+
+    def check_faces(self) -> None:
+        """Take more frames while there is doubt, or before blaming the firmware."""
+        for ticks in LATER_TICKS:
+            if self._is_settled() or not self._take(ticks):
+                break
+        if self._is_settled():
+            return
+        on_screen, on_glass = self._on_screen, self._on_glass
+        assert on_screen is not None
+        if not on_screen.sure:
+            raise self._unreadable("screenshots", on_screen)
+        if on_screen.faces != self._thrown:
+            raise self._failure("the firmware painted a wrong face: the dice cam belies the roll")
+        assert on_glass is not None
+        if not on_glass.sure:
+            raise self._unreadable("photographs", on_glass)
+        raise self._failure("the panel shows a wrong face, though the screenshot is right")
+
+    def check_plate(self, held: Sequence[int], roll_number: int | None) -> None:
+        plate = self._plate()
+        wrong = []
+        if list(plate.held) != list(held):
+            wrong.append(("held", faces_text(held), faces_text(plate.held)))
+        if roll_number not in (None, plate.roll_number):
+            wrong.append(("roll", str(roll_number), str(plate.roll_number)))
+        if wrong:
+            raise FirmwareFailure(
+                "the firmware painted the dice cam's plate wrong",
+                [Mismatch(*each, witness="screenshot shows") for each in wrong],
+                artifacts=self._evidence(),
+            )
+
+    def _take(self, ticks: Sequence[int]) -> bool:
+        """Add the frames at these rest ticks. False if the rest was too short for any."""
+        before = len(self.screenshots)
+        for tick in ticks:
+            if not self._rest_until(tick):
+                break
+            self.screenshots.append(self._eyes.screenshot())
+            if not self._confirms(self._on_glass):  # A photograph costs far more than a screenshot.
+                self._photograph()
+        if len(self.screenshots) == before:
+            return False
+        if not self._confirms(self._on_screen):
+            reading = read_dice(*(screenshot.picture for screenshot in self.screenshots))
+            self._on_screen = _firmer(self._on_screen, reading)
+        return True
+
+    def _photograph(self) -> None:
+        if look := self._eyes.check_glass(self.screenshots[-1]):
+            self._looks.append(look)
+            self._on_glass = read_dice(*(each.picture for each in self._looks))
+
+    def _confirms(self, reading: DiceReading | None) -> bool:
+        return reading is not None and reading.sure and reading.faces == self._thrown
+
+    def _is_settled(self) -> bool:
+        return self._confirms(self._on_screen) and (
+            not self._looks or self._confirms(self._on_glass)
+        )
+
+    def _plate(self) -> PlateReading:
+        """What most frames show, in case confetti crosses it."""
+        readings = (read_plate(screenshot.indices) for screenshot in self.screenshots)
+        votes = Counter(reading for reading in readings if reading is not None)
+        if not votes:
+            raise UnreadableThrow(
+                "the dice cam's plate could not be read in any frame",
+                "look at the pictures; if its layout has changed, "
+                "change rig/camera/screens/layout.py to match",
+                artifacts=self._evidence(),
+            )
+        return votes.most_common(1)[0][0]
+
+    def _unreadable(self, source: str, reading: DiceReading) -> UnreadableThrow:
+        count = len(self._looks) if reading is self._on_glass else len(self.screenshots)
+        return UnreadableThrow(
+            f"the dice could not be read for certain from {count} {source}: {reading.why}",
+            "look at the pictures; `rig calibrate` advises on the camera, "
+            "and another `shake_ticks` gives another throw",
+            artifacts=self._evidence(),
+        )
+
+    def _failure(self, summary: str) -> FirmwareFailure:
+        witnesses = (("screenshot shows", self._on_screen), ("camera sees", self._on_glass))
+        mismatches = [
+            Mismatch("thrown", faces_text(self._thrown), faces_text(reading.faces), witness=witness)
+            for witness, reading in witnesses
+            if reading is not None and reading.sure and reading.faces != self._thrown
+        ]
+        return FirmwareFailure(summary, mismatches, artifacts=self._evidence())
+
+    def _evidence(self) -> list[Artifact]:
+        pictures = [screenshot.picture for screenshot in self.screenshots]
+        outlined = outline_dice(pictures[-1], read_dice(*pictures), 4)
+        artifacts = [
+            Artifact("dice-screenshot.png", "The screenshot, as read", encode_png(outlined)),
+            Artifact("dice-frames.gif", "Each frame that was read", encode_gif(pictures, 3, 250)),
+        ]
+        if self._on_glass is not None:
+            look = self._looks[-1]
+            outlined = outline_dice(look.picture, self._on_glass, 4)
+            artifacts += [
+                Artifact("dice-camera.png", "The panel, as read", encode_png(outlined)),
+                Artifact("dice-photo.jpg", "The camera's own frame", encode_jpeg(look.photo)),
+            ]
+        return artifacts
+
+
+def _firmer(earlier: DiceReading | None, later: DiceReading) -> DiceReading:
+    """More frames may overturn a sure reading, but mere doubt must not excuse a wrong face."""
+    return earlier if earlier is not None and earlier.sure and not later.sure else later
