@@ -87,6 +87,8 @@ def table_view(machine: Machine) -> TableView:
         boxes=card.lettered(),
         offers=tuple(offers.get(box) for box in Box),
         upper_sum=card.upper_sum,
+        upper_target=casino.tuning.upper_bonus_from,
+        upper_bonus=casino.tuning.upper_bonus,
         dice=game.dice if (game.has_rolled or is_showing) and all(game.dice) else (),
         held=game.held,
         rolls_left=game.rolls_left,

@@ -1,0 +1,152 @@
+"""Bugs in saving and loading."""
+
+import itertools
+from collections.abc import Callable
+
+from rig.rules import Box, Casino, Felt, Game, Stats
+from rig.rules.game import ROLLS_PER_TURN
+from rig.virtual.faults.family import Family, Kind, Sound
+from rig.virtual.game.memory import Memory
+from rig.virtual.game.saves import PAGE_A, PAGE_B, Pages, SaveStore
+
+SAVES = Family(Kind.SAVES, "save_mid_turn", "reboot_continue")
+_SAVE = (SaveStore, "save")
+_WRITE = (SaveStore, "write")
+_writes = itertools.count(1)
+
+
+def _spoils_game(
+    description: str, *likeliest: str
+) -> Callable[[Callable[[Game], None]], Callable[[Game], None]]:
+    """Declare a fault that changes the game on its way to the page, and not in memory."""
+
+    def declare(spoil: Callable[[Game], None]) -> Callable[[Game], None]:
+        def bug(sound: Sound[None], store: SaveStore, casino: Casino) -> None:
+            if casino.game:
+                spoil(casino.game)
+            sound(store, casino)
+
+        bug.__name__ = spoil.__name__
+        SAVES.fault(_SAVE, description, *likeliest)(bug)
+        return spoil
+
+    return declare
+
+
+@_spoils_game("The holds are not saved")
+def save_forgets_holds(game: Game) -> None:
+    game.held = 0
+
+
+@_spoils_game("A save after the last roll gives a roll back")
+def save_returns_a_roll(game: Game) -> None:
+    game.rolls_left = game.rolls_left or 1
+
+
+@_spoils_game("The seat is saved in one bit, so the third and fourth come back as the first two")
+def save_narrows_seat(game: Game) -> None:
+    game.seat &= 1
+
+
+@_spoils_game("The count of 100 bonuses is saved as yes or no")
+def save_caps_bonus_yachts(game: Game) -> None:
+    for card in game.cards:
+        card.bonus_yachts = min(card.bonus_yachts, 1)
+
+
+@_spoils_game("The ante is not saved, so a continued game pays on $5")
+def save_forgets_ante(game: Game) -> None:
+    game.ante = min(game.ante, game.card.tuning.antes[0])
+
+
+@_spoils_game("The fourth card is not saved")
+def save_forgets_last_card(game: Game) -> None:
+    for card in game.cards[3:]:
+        card.boxes = [None] * len(Box)
+
+
+@_spoils_game("A box that holds 0 comes back open")
+def save_reopens_zeroes(game: Game) -> None:
+    for card in game.cards:
+        card.boxes = [points or None for points in card.boxes]
+
+
+@_spoils_game("Three and four of a kind change places, which leaves the total as it was")
+def save_swaps_boxes(game: Game) -> None:
+    for boxes in (card.boxes for card in game.cards):
+        boxes[Box.THREE_KIND], boxes[Box.FOUR_KIND] = boxes[Box.FOUR_KIND], boxes[Box.THREE_KIND]
+
+
+@_spoils_game("The dice of a turn under way are saved in ascending order")
+def save_sorts_dice(game: Game) -> None:
+    if game.rolls_left < ROLLS_PER_TURN:
+        game.dice = tuple(sorted(game.dice))
+
+
+@SAVES.fault(_SAVE, "The purse is saved in 16 bits", "reboot_continue")
+def save_narrows_purse(sound: Sound[None], store: SaveStore, casino: Casino) -> None:
+    casino.purse &= 0xFFFF
+    sound(store, casino)
+
+
+@SAVES.fault(_SAVE, "The felt is not saved", "reboot_continue")
+def save_forgets_felt(sound: Sound[None], store: SaveStore, casino: Casino) -> None:
+    casino.options.felt = Felt.GREEN
+    sound(store, casino)
+
+
+@SAVES.fault(_SAVE, "The statistics are not saved", "reboot_continue")
+def save_forgets_stats(sound: Sound[None], store: SaveStore, casino: Casino) -> None:
+    casino.stats = Stats()
+    sound(store, casino)
+
+
+@SAVES.fault((Memory, "save"), "The end of a game is not saved", "reboot_continue")
+def finished_game_unsaved(sound: Sound[None], memory: Memory) -> None:
+    if not memory.game.is_over:
+        sound(memory)
+
+
+@SAVES.fault((Memory, "save"), "A finished game is saved as in progress", "reboot_continue")
+def finished_game_continues(sound: Sound[None], memory: Memory) -> None:
+    memory.casino.in_progress |= memory.game.is_over
+    sound(memory)
+
+
+@SAVES.fault(_WRITE, "No save reaches the flash, and none reports it")
+def save_dropped(_sound: Sound[bool], _store: SaveStore, _page: int, _data: bytes) -> bool:
+    return True
+
+
+@SAVES.fault(_WRITE, "One save in fifty never reaches the flash", "soak", intermittent=True)
+def save_dropped_sometimes(sound: Sound[bool], store: SaveStore, page: int, data: bytes) -> bool:
+    return next(_writes) % 50 == 0 or sound(store, page, data)
+
+
+@SAVES.fault(_WRITE, "Every save goes to page A, so a torn one has no spare", "reboot_continue")
+def one_page_only(sound: Sound[bool], store: SaveStore, _page: int, data: bytes) -> bool:
+    return sound(store, PAGE_A, data)
+
+
+@SAVES.fault((SaveStore, "is_newer"), "Of two good pages, the older is loaded")
+def older_page_loaded(sound: Sound[bool], store: SaveStore, number: int, other: int) -> bool:
+    return not sound(store, number, other)
+
+
+class _WriteCache:
+    """Pages in memory that are never flushed."""
+
+    def __init__(self, flash: Pages) -> None:
+        self._pages = [flash.read(PAGE_A), flash.read(PAGE_B)]
+
+    def read(self, page: int) -> bytes:
+        return self._pages[page]
+
+    def write(self, page: int, data: bytes) -> bool:
+        self._pages[page] = data
+        return True
+
+
+@SAVES.fault((SaveStore, "__init__"), "A save survives `V` but not a reset", "reboot_continue")
+def save_lost_on_reset(sound: Sound[None], store: SaveStore, flash: Pages, *, lean: bool) -> None:
+    sound(store, _WriteCache(flash), lean=lean)
