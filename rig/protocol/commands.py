@@ -15,6 +15,7 @@ MAX_TICKS = 65_535
 MAX_SEED = 2**32 - 1
 MAX_PURSE = 2**31 - 1
 JUMP_LETTERS = tuple("TOSELPC234")
+_UNPRINTABLE = re.compile(rb"[^ -~]")
 
 
 class Button(IntFlag):
@@ -124,7 +125,7 @@ def raw(text: str) -> Command:
     """Any one line, unchecked. Its shape is empty where the reply cannot be foreseen."""
     if "\n" in text or "\r" in text:
         raise BadInput(f"{text!r} is more than one line")
-    heard = _as_heard(text)
+    heard = as_heard(text.encode(errors="replace")).decode()
     letter = heard[:1]
     if letter == "N":
         digits = re.match(r"[ ,]*(\d*)", heard[1:])
@@ -135,9 +136,9 @@ def raw(text: str) -> Command:
     return Command(text, letter, _MAY_BE_REFUSED if letter and letter in "LKRFJMVACG" else ())
 
 
-def _as_heard(text: str) -> str:
-    """What is left of a line once the firmware has dropped what it cannot hold."""
-    tail = re.split(r"[^ -~]", text)[-1]
+def as_heard(line: bytes) -> bytes:
+    """What the firmware keeps: a byte that is not text, or one too many, drops all before it."""
+    tail = _UNPRINTABLE.split(line)[-1]
     return tail[len(tail) - len(tail) % (MAX_LINE_CHARACTERS + 1) :]
 
 

@@ -20,6 +20,10 @@ class LostPort(BoardFault):
         super().__init__(cause, remedy)
 
 
+class PortRefused(LostPort):
+    """The port is there, but another program has it or this user may not open it."""
+
+
 class WrongGame(BoardFault):
     def __init__(self, greeting: str) -> None:
         super().__init__(

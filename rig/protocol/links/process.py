@@ -27,8 +27,16 @@ _WINDOWS_EXCEPTIONS = range(0xC000_0000, 0xC000_013A)  # Up to, but without, Ctr
 class ProcessLink:
     """Starts the simulator, and ends it on `close`."""
 
-    def __init__(self, arguments: Sequence[str], cwd: Path | str | None = None) -> None:
-        self._name = arguments[0]
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        cwd: Path | str | None = None,
+        *,
+        name: str = "the simulator",
+        remedy: str = "check that the `sim:` command runs by itself, and answers `?`",
+    ) -> None:
+        self._name = name
+        self._remedy = remedy
         # stderr goes to a file, so a BUG line is there to see before the reply that follows it.
         self._stderr = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._stderr_seen = 0
@@ -45,14 +53,16 @@ class ProcessLink:
             )
         except (OSError, ValueError) as error:
             self._stderr.close()
-            raise LostPort(
-                f"cannot start the simulator {self._name}: {error}", "check the `sim:` command"
-            ) from None
+            raise LostPort(f"cannot start {name}: {error}", remedy) from None
         self._stdin = cast(IO[bytes], self._process.stdin)
         self._chunks: queue.Queue[bytes] = queue.Queue(_QUEUED_CHUNKS)
         self._ended = False
         # A thread, since Windows cannot wait on a pipe with a deadline.
         threading.Thread(target=self._pump, name="simulator stdout", daemon=True).start()
+
+    @property
+    def running(self) -> bool:
+        return self._process.poll() is None
 
     def write(self, data: bytes) -> None:
         try:
@@ -100,7 +110,7 @@ class ProcessLink:
             return None
         self._stderr.seek(self._stderr_seen)
         text = self._stderr.read()
-        if self._process.poll() is None:
+        if self.running:
             text = text[: text.rfind(b"\n") + 1]
         self._stderr_seen += len(text)
         lines = [printable(line, 200) for line in text.splitlines() if line.strip()]
@@ -119,12 +129,9 @@ class ProcessLink:
             return bug
         said = f", saying: {' / '.join(self._last_words)}" if self._last_words else ""
         if cause := _crash_cause(status):
-            return Crash(None, f"the simulator died of {cause}{said}")
+            return Crash(None, f"{self._name} died of {cause}{said}")
         how = "closed its output" if status is None else f"exited with status {status}"
-        return LostPort(
-            f"the simulator {self._name} {how}{said}",
-            "check that the `sim:` command runs by itself, and answers `?`",
-        )
+        return LostPort(f"{self._name} {how}{said}", self._remedy)
 
 
 def _crash_cause(status: int | None) -> str | None:

@@ -1,6 +1,7 @@
 """A link over pyserial, whose many ways of failing become the rig's two."""
 
 import errno
+import os
 import select
 import sys
 import time
@@ -8,7 +9,7 @@ from contextlib import suppress
 
 import serial
 
-from rig.protocol.errors import LostPort, Silence
+from rig.protocol.errors import LostPort, PortRefused, Silence
 
 BAUD = 115_200
 TOUCH_BAUD = 1200
@@ -22,12 +23,6 @@ else:
     import termios
 
     _PORT_ERRORS = (OSError, ValueError, termios.error)
-
-_REMEDIES = {
-    errno.EACCES: "install the rig's udev rule, or join the port's group; `rig doctor` says how",
-    errno.EBUSY: "close the other program that has the port",
-    errno.EAGAIN: "close the other program that has the port",
-}
 
 
 class SerialLink:
@@ -49,8 +44,7 @@ class SerialLink:
                 exclusive=True,
             )
         except _PORT_ERRORS as error:
-            remedy = _REMEDIES.get(getattr(error, "errno", 0), "check its name, and the cable")
-            raise LostPort(f"cannot open {port}: {error}", remedy) from None
+            raise _cannot_open(port, error) from None
 
     def write(self, data: bytes) -> None:
         try:
@@ -90,6 +84,18 @@ class SerialLink:
 
     def _lost(self, error: Exception) -> LostPort:
         return LostPort(f"the port {self.port} has gone: {error}")
+
+
+def _cannot_open(port: str, error: Exception) -> LostPort:
+    number = getattr(error, "errno", None)
+    # On Windows pyserial gives no number, and a port that is taken is a PermissionError.
+    if number in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
+        return PortRefused(f"{port} is in use", "close the other program that has the port")
+    if number == errno.EACCES:
+        remedy = "install the rig's udev rule, or join the port's group; `rig doctor` says how"
+        return PortRefused(f"this user may not open {port}", remedy)
+    reason = os.strerror(number) if number else error
+    return LostPort(f"cannot open {port}: {reason}", "check its name, and the cable")
 
 
 def touch(port: str) -> None:

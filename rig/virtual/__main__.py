@@ -1,0 +1,5 @@
+"""The process that `VirtualProcess` starts. People use `rig virtual`."""
+
+from rig.virtual.board.control import serve_under_control
+
+serve_under_control()
