@@ -1,0 +1,112 @@
+"""Takes the model through ticks that the board has run, by the board's own timing."""
+
+from dataclasses import dataclass
+
+from rig.player.comparison import differences_from
+from rig.player.house_moves import follow_house
+from rig.player.model import Model, Screen
+from rig.protocol import Cam, State
+from rig.rules.controls.cursor import ON_CARD, ON_ROLL
+from rig.rules.controls.pad import A, B
+from rig.verdict import Mismatch
+
+# A wait that the state does not show is taken to last between half and twice its stated length.
+_LEEWAY = 0.5
+
+
+@dataclass(frozen=True)
+class Step:
+    """Ticks run with the buttons unchanged. Only the first may mean anything to the game."""
+
+    buttons: int
+    ticks: int
+    before: State
+
+
+def follow(model: Model, step: Step, after: State) -> list[Mismatch]:
+    was_fading, was_showing, cam_was_on = model.fading_to, model.showing, model.cam_on
+    was_shaking = model.shaking
+    model.take_input(step.buttons, end_screen_ready=_is_end_screen_ready(model, step, after))
+    for _ in range(step.ticks - 1):
+        model.pad.sample(step.buttons)
+    model.screen_age = step.ticks + (model.screen_age if model.fading_to is was_fading else 0)
+    mismatches = _wrong_cam_phase(model, step, after, was_shaking) if cam_was_on else []
+
+    # What began on a step's only tick cannot be over already: it must show in the state.
+    more_ticks = step.ticks > 1
+    if was_fading or more_ticks:
+        _end_fade(model, after)
+    if model.house_is_playing:
+        follow_house(model, after)
+    if (cam_was_on or more_ticks) and model.cam_on and not model.shaking and after.cam is Cam.OFF:
+        model.cam_on = False
+        model.cursor_to_default()
+    if was_showing or more_ticks:
+        _end_show(model, after)
+    return mismatches + differences_from(model, after)
+
+
+def decoy_focus(model: Model) -> int | None:
+    """A focus to plant, so that the cursor's going to its default shows what busy would not."""
+    enters_table = model.fading_to is Screen.PLAY and model.screen is not Screen.OPTIONS
+    hands_to_dealer = model.showing and model.house_is_playing and not model.autoplay
+    if model.decoy_covers is not None or not (enters_table or hands_to_dealer):
+        return None
+    return ON_ROLL if model.game.has_rolled or model.house_has_turn else ON_CARD
+
+
+def _is_end_screen_ready(model: Model, step: Step, after: State) -> bool:
+    wait = model.casino.tuning.timings.end_screen_wait
+    if model.screen_age < wait * _LEEWAY:
+        return False
+    return after.busy or model.screen_age > wait / _LEEWAY
+
+
+def _end_fade(model: Model, after: State) -> None:
+    if model.fading_to is None:
+        return
+    if not (model.fading_to is Screen.PLAY and model.house_has_turn):
+        is_over = not after.busy
+    elif model.decoy_covers is not None:
+        is_over = after.focus != model.cursor.focus
+    else:  # Back from the options on the house's turn, nothing shows until the house moves.
+        is_overdue = model.screen_age > model.casino.tuning.timings.fade / _LEEWAY
+        is_over = is_overdue or bool(differences_from(model, after))
+    if is_over:
+        model.enter(model.fading_to)
+
+
+def _end_show(model: Model, after: State) -> None:
+    if not model.showing:
+        return
+    if not model.house_has_turn:
+        is_over = not after.busy
+    elif model.decoy_covers is not None:
+        is_over = after.focus != model.cursor.focus
+    else:
+        is_over = after.cam is not Cam.OFF
+    if is_over:
+        model.showing = False
+        if not model.game.is_over:
+            model.cursor_to_default()
+
+
+def _wrong_cam_phase(model: Model, step: Step, after: State, was_shaking: bool) -> list[Mismatch]:
+    skips = model.pad.pressed & (A | B if model.house_has_turn else B)
+    if model.shaking:
+        allowed, why = (Cam.COMING_IN, Cam.SHAKING), "A is still down"
+    elif step.ticks > 1:
+        return []
+    elif was_shaking and model.pad.pressed & B:
+        allowed, why = (Cam.GOING_OUT, Cam.GOING_OUT), "B cancels a shake"
+    elif step.before.cam is Cam.TUMBLING and skips:
+        allowed, why = (Cam.AT_REST, Cam.AT_REST), "a press skips the tumble"
+    else:
+        return []
+    if after.cam in allowed:
+        return []
+    return [Mismatch("cam", _phase_name(allowed[-1]), _phase_name(after.cam), why)]
+
+
+def _phase_name(cam: Cam) -> str:
+    return cam.name.lower().replace("_", " ")

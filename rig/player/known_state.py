@@ -1,0 +1,168 @@
+"""Brings a board from wherever it was left to a state like a fresh boot's, writing no flash."""
+
+from dataclasses import dataclass
+
+from rig.camera.screens import read_stats
+from rig.player.driver import LEAN_BUILD, PATIENCE_TICKS
+from rig.player.option_screen import OptionsOnShow
+from rig.protocol import Button, Cam, Command, Connection, Focus, State, commands
+from rig.rules import STOCK, Felt, Mode, Options, Speed, Stats, Tuning
+from rig.rules.controls.menus import OptionRow
+from rig.verdict import FirmwareFailure, Skip, WedgedCam
+
+_PROBE_PURSE = 1_000_000
+_SHAKES_TO_WAIT = 3
+_TAPS_TO_END_CAM = 45
+_TICKS_BETWEEN_TAPS = 4
+_ITEMS_BELOW_TOP = 3
+
+
+@dataclass(frozen=True)
+class KnownState:
+    """The title is up with its cursor at the top, and the options are as asked."""
+
+    is_full_build: bool
+    purse_in_flash: int
+    stats: Stats | None  # None on a lean build, or if their screen could not be read.
+
+
+def reach_known_state(
+    connection: Connection, options: Options | None = None, tuning: Tuning = STOCK
+) -> KnownState:
+    options = options or Options()
+    directive = f"known ante={options.ante_index} speed={options.speed:d} felt={options.felt:d}"
+    with connection.traced_as(directive):
+        first_tick = connection.ticks
+        purse_in_flash = _end_cam(connection, tuning)
+        is_full_build = _has_statistics(connection)
+        reading = read_stats(connection.screenshot().indices) if is_full_build else None
+        _put_title_on_solo(connection)
+        if is_full_build:
+            _set_options(connection, options, tuning)
+        _tap(connection, Button.UP, times=2)
+        ticks_to_outlive_message = tuning.timings.message + 1 - (connection.ticks - first_tick)
+        if ticks_to_outlive_message > 0:
+            connection.tick(ticks_to_outlive_message)
+        connection.send(commands.cursor(Focus.DICE, 0), commands.cursor(Focus.CARD, 0))
+    if not is_full_build and options != Options():
+        raise Skip(LEAN_BUILD)
+    return KnownState(is_full_build, purse_in_flash, Stats(*reading) if reading else None)
+
+
+def probe_full_build(connection: Connection, tuning: Tuning = STOCK) -> bool:
+    """Whether this build saves. It leaves the board in lockstep on the title."""
+    _end_cam(connection, tuning)
+    is_full_build = _has_statistics(connection)
+    connection.send(commands.jump("T"))
+    return is_full_build
+
+
+def hand_back(connection: Connection, tuning: Tuning = STOCK) -> None:
+    """Leave the board on the title, running, with no button down and nothing queued."""
+    with connection.traced_as("# The board was handed back."):
+        _let_shake_end(connection, tuning)
+        connection.send(
+            commands.soft_reboot(),
+            commands.jump("T"),
+            commands.autoplay(False),
+            commands.lockstep(False),
+        )
+
+
+def _ask(connection: Connection, *before: Command) -> State:
+    state = connection.send(*before, commands.state())[-1]
+    assert isinstance(state, State)
+    return state
+
+
+def _tap(connection: Connection, button: Button, *, times: int = 1, then_ticks: int = 1) -> None:
+    for _ in range(times):
+        connection.send(commands.buttons(button), commands.ticks(1))
+        connection.send(commands.buttons(0), commands.ticks(then_ticks))
+
+
+def _let_shake_end(connection: Connection, tuning: Tuning) -> None:
+    """A jump before the throw would wedge the cam. Waiting for more would let the house save."""
+    state = _ask(connection, commands.lockstep(True), commands.buttons(0))
+    for _ in range(_SHAKES_TO_WAIT):
+        if state.cam not in (Cam.COMING_IN, Cam.SHAKING):
+            return
+        connection.tick(tuning.timings.cam_in + tuning.timings.house_shake + 1)
+        state = connection.state()
+
+
+def _end_cam(connection: Connection, tuning: Tuning) -> int:
+    """Leave a party game running with the cam off, and give the purse that flash holds."""
+    _let_shake_end(connection, tuning)
+    purse_in_flash = _ask(connection, commands.soft_reboot()).purse
+    connection.send(commands.jump("2"), commands.ticks(1))
+    for _ in range(_TAPS_TO_END_CAM):
+        if connection.state().cam is Cam.OFF:
+            return purse_in_flash
+        _tap(connection, Button.B, then_ticks=_TICKS_BETWEEN_TAPS)
+    raise WedgedCam(
+        "the dice cam is wedged: the game was left in the middle of a shake",
+        "only a real reset frees it: switch the board off and on, or restart the simulator",
+    )
+
+
+def _has_statistics(connection: Connection) -> bool:
+    """A lean build leaves that screen at once. Only just after a new game is busy free to tell."""
+    connection.send(commands.jump("S"), commands.ticks(1))
+    return not connection.state().busy
+
+
+def _put_title_on_solo(connection: Connection) -> None:
+    """Nothing reports the title's mode, so start its game and count the seats."""
+    connection.send(commands.jump("T"), commands.purse(_PROBE_PURSE))
+    _tap(connection, Button.UP, times=_ITEMS_BELOW_TOP)
+    _tap(connection, Button.DOWN)
+    connection.send(commands.buttons(Button.A), commands.ticks(1))
+    state = _ask(connection, commands.buttons(0))
+    signs = (len(state.totals), state.purse != _PROBE_PURSE)
+    modes = [mode for mode in Mode if (mode.seats, mode.is_staked) == signs]
+    if not state.busy or not modes:
+        raise FirmwareFailure(f"A on the title's second item should start a game, but gave {state}")
+    connection.send(commands.jump("T"), commands.ticks(1))
+    _tap(connection, Button.RIGHT, times=-modes[0] % len(Mode))
+
+
+def _set_options(connection: Connection, wanted: Options, tuning: Tuning) -> None:
+    _tap(connection, Button.DOWN)
+    _tap(connection, Button.A, then_ticks=tuning.timings.fade)  # This selects the first row.
+    deadline = connection.ticks + PATIENCE_TICKS
+    while connection.state().busy:
+        if connection.ticks > deadline:
+            raise FirmwareFailure("the title never gave way to the options")
+        connection.tick(tuning.timings.fade)
+    connection.send(commands.jump("O"))
+    _tap(connection, Button.UP)
+    seen = OptionsOnShow.read(connection.screenshot(), tuning)
+    presses = {
+        OptionRow.ANTE: (wanted.ante_index - _ante_index(connection, seen, tuning))
+        % len(tuning.antes),
+        OptionRow.SPEED: (wanted.speed - seen.speed) % len(Speed),
+        OptionRow.FELT: (wanted.felt - seen.felt) % len(Felt),
+        OptionRow.SOUND: wanted.sound != seen.sound,
+    }
+    _tap(connection, Button.DOWN)
+    if any(presses.values()):
+        for times in presses.values():
+            _tap(connection, Button.RIGHT, times=times)
+            _tap(connection, Button.DOWN)
+        seen = OptionsOnShow.read(connection.screenshot(), tuning)
+        if wrong := seen.differences_from(wanted, tuning):
+            raise FirmwareFailure("the options do not follow the buttons", wrong)
+        _tap(connection, Button.DOWN)
+    connection.send(commands.jump("T"))  # B or BACK would save.
+
+
+def _ante_index(connection: Connection, seen: OptionsOnShow, tuning: Tuning) -> int:
+    ante = seen.antes[0]
+    if len(seen.antes) > 1:
+        taken = (
+            _PROBE_PURSE - _ask(connection, commands.purse(_PROBE_PURSE), commands.jump("P")).purse
+        )
+        connection.send(commands.jump("O"))
+        ante = taken if taken in seen.antes else ante
+    return tuning.antes.index(ante)

@@ -1,0 +1,155 @@
+"""Moves in the title, pause and options menus, and looks at screens that the state hides."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from rig.camera.screens import read_options, read_stats
+from rig.player.driver import Driver
+from rig.player.model import Screen
+from rig.player.option_screen import OptionsOnShow
+from rig.player.pacing import Pacer
+from rig.player.sight import Sight
+from rig.rules import Felt, IllegalMove, Options, Speed, Stats
+from rig.rules.controls.cursor import NO_FOCUS, ON_CARD, ON_DICE
+from rig.rules.controls.menus import OptionRow, PauseItem, TitleItem, title_items
+from rig.rules.controls.pad import DOWN, RIGHT, START, UP, A, B
+from rig.verdict import FirmwareFailure, ModelMismatch
+
+# The third item of the title is OPTIONS when there is a game to continue, and STATS when not.
+_TELLING_ITEM = 2
+
+
+class Menus:
+    def __init__(self, driver: Driver, pacer: Pacer, sight: Sight) -> None:
+        self._driver = driver
+        self._model = driver.model
+        self._pacer = pacer
+        self._sight = sight
+
+    def save_and_quit(self) -> None:
+        self._driver.require_full_build()
+        self._pacer.until_still()
+        if self._model.screen is not Screen.PLAY:
+            raise IllegalMove(f"cannot save from the {self._model.screen} screen: no game is on")
+        self._pause_on(PauseItem.SAVE_AND_QUIT)
+        self._pick(A)
+
+    def continue_game(self) -> None:
+        self._pacer.until_still()
+        if not self._model.casino.in_progress:
+            raise IllegalMove("cannot continue: no game is in progress")
+        if self._model.screen is not Screen.TITLE:
+            raise IllegalMove(f"cannot continue from the {self._model.screen} screen: save first")
+        self._title_to(0)
+        self._pick(A)
+
+    def set_options(self, wanted: Options) -> None:
+        driver, model = self._driver, self._model
+        self._open_options()
+        now = model.casino.options
+        presses = {
+            OptionRow.ANTE: (wanted.ante_index - now.ante_index) % len(model.casino.tuning.antes),
+            OptionRow.SPEED: (wanted.speed - now.speed) % len(Speed),
+            OptionRow.FELT: (wanted.felt - now.felt) % len(Felt),
+            OptionRow.SOUND: wanted.sound != now.sound,
+        }
+        for row, times in presses.items():
+            driver.look()
+            self._tap(DOWN, (row - model.options_menu.row) % len(OptionRow) if times else 0)
+            self._tap(RIGHT, times)
+        if wrong := self.read_options().differences_from(wanted, model.casino.tuning):
+            raise ModelMismatch("the options do not follow the buttons", wrong)
+        self._pick(B)
+
+    def read_options(self) -> OptionsOnShow:
+        """This leaves the options screen up."""
+        if self._model.screen is not Screen.OPTIONS:
+            self._driver.jump(Screen.OPTIONS)
+        screenshot = self._driver.screenshot()
+        seen = OptionsOnShow.read(screenshot, self._model.casino.tuning)
+        self._sight.check_felt(screenshot, seen.felt)
+        return seen
+
+    def read_stats(self) -> Stats:
+        """This leaves the statistics screen up."""
+        self._driver.jump(Screen.STATS)
+        return Stats(*self._sight.read_stats(self._driver.screenshot()))
+
+    def title_offers_continue(self) -> bool:
+        """Found without picking the first item, which might start a new game."""
+        self._driver.jump(Screen.TITLE)
+        self._driver.run()
+        self._driver.look()
+        cursor = self._model.title.cursor
+        self._title_to(_TELLING_ITEM)
+        self._pick(A)
+        indices = self._driver.screenshot().indices
+        offers_continue = read_options(indices) is not None
+        if not offers_continue and read_stats(indices) is None:
+            raise FirmwareFailure("the title's third item opens neither options nor statistics")
+        self._driver.jump(Screen.TITLE)
+        self._title_to(cursor)
+        return offers_continue
+
+    @contextmanager
+    def coming_back(self) -> Iterator[None]:
+        """Visit other screens, then return to this one with the cursor where it was."""
+        driver, model = self._driver, self._model
+        driver.require_full_build()
+        self._pacer.until_still()
+        screen, cursor, pause = model.screen, replace(model.cursor), replace(model.pause)
+        yield
+        driver.look()
+        if model.screen is screen:
+            return
+        if screen is Screen.PLAY:
+            driver.jump(Screen.TITLE)
+            driver.look()
+            self.continue_game()
+            if cursor.focus != NO_FOCUS:
+                driver.place_cursor(ON_CARD, cursor.box)
+                driver.place_cursor(ON_DICE, cursor.die)
+                driver.place_cursor(cursor.focus, cursor.selection)
+            if pause.is_open:
+                self._pause_on(pause.item)
+        else:
+            driver.jump(screen)
+        driver.run()
+        driver.look()
+
+    def _open_options(self) -> None:
+        driver, model = self._driver, self._model
+        driver.require_full_build()
+        self._pacer.until_still()
+        if model.screen is Screen.OPTIONS:
+            return
+        if model.screen is Screen.PLAY:
+            self._pause_on(PauseItem.OPTIONS)
+        else:
+            if model.screen is not Screen.TITLE:
+                driver.jump(Screen.TITLE)
+            self._title_to(title_items(model.casino).index(TitleItem.OPTIONS))
+        self._pick(A)
+
+    def _pause_on(self, item: PauseItem) -> None:
+        pause = self._model.pause
+        rows_up = ((pause.item if pause.is_open else PauseItem.RESUME) - item) % len(PauseItem)
+        self._tap(START, not pause.is_open)
+        rows_down = len(PauseItem) - rows_up
+        self._tap(*((UP, rows_up) if rows_up < rows_down else (DOWN, rows_down)))
+
+    def _title_to(self, index: int) -> None:
+        self._driver.look()
+        cursor = self._model.title.cursor
+        rows_down = index - (cursor if cursor < len(title_items(self._model.casino)) else 0)
+        self._tap(DOWN if rows_down > 0 else UP, abs(rows_down))
+
+    def _tap(self, button: int, times: int) -> None:
+        for _ in range(times):
+            self._driver.tap(button, blind=True)
+
+    def _pick(self, button: int) -> None:
+        self._driver.tap(button)
+        self._pacer.until_still()
+        self._driver.look()

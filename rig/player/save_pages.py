@@ -1,0 +1,97 @@
+"""Compares the pages read from flash with the save that the rig caused."""
+
+from dataclasses import asdict
+
+from rig.player.saves import Saves
+from rig.player.wording import spell
+from rig.protocol import SavedGame, SavePage, SavePages
+from rig.protocol.save_page import PAGE_NAMES
+from rig.rules import Casino, Game
+from rig.rules.boxes import BOXES
+from rig.verdict import Artifact, FirmwareFailure, Mismatch
+
+_PAGE_SAYS = "page says"
+
+
+def check_pages(pages: SavePages, saves: Saves) -> None:
+    assert saves.latest is not None
+    newest = pages.newest()
+    if newest is None:
+        summary = "neither save page has the documented magic, version and CRC"
+        raise FirmwareFailure(summary, artifacts=page_artifacts(pages))
+    expected, found = _expected_fields(saves.latest), _page_fields(newest)
+    mismatches = [
+        Mismatch(name, spell(value), spell(found.get(name, "nothing")), witness=_PAGE_SAYS)
+        for name, value in expected.items()
+        if found.get(name) != value
+    ]
+    mismatches += _wrong_placement(pages, newest, saves)
+    if mismatches:
+        summary = f"save number {newest.number} is not as it should be in flash"
+        raise FirmwareFailure(summary, mismatches, artifacts=page_artifacts(pages))
+
+
+def page_artifacts(pages: SavePages) -> list[Artifact]:
+    text = "".join(
+        f"{name} {page.hex()}\n" for name, page in zip(PAGE_NAMES, (pages.a, pages.b), strict=True)
+    )
+    return [Artifact("save-pages.txt", "Both save pages, in hex", text.encode())]
+
+
+def _wrong_placement(pages: SavePages, newest: SavePage, saves: Saves) -> list[Mismatch]:
+    both = pages.decoded()
+    if both[newest.page] != newest:
+        names = PAGE_NAMES[newest.page], PAGE_NAMES[1 - newest.page]
+        return [Mismatch("page", *names, "odd numbers go to B, even ones to A", "found in")]
+    other = both[1 - newest.page]
+    if saves.previous is None:
+        return []
+    expected = f"save {(newest.number - 1) & 0xFFFF} with purse {saves.previous.purse}"
+    found = f"save {other.number} with purse {other.purse}" if other else "no save"
+    why = "the save before must survive this one"
+    return [] if found == expected else [Mismatch("other page", expected, found, why, _PAGE_SAYS)]
+
+
+def _expected_fields(saved: Casino) -> dict[str, object]:
+    options = saved.options
+    return {
+        "purse": saved.purse,
+        "options": [options.ante_index, int(options.speed), int(options.felt), 1 - options.sound],
+        "title's mode": int(options.mode),
+        **asdict(saved.stats),
+        "has a game": saved.game is not None,
+        **(_game_fields(saved.game) if saved.game else {}),
+    }
+
+
+def _page_fields(page: SavePage) -> dict[str, object]:
+    return {
+        **vars(page),
+        "options": [page.ante_index, page.speed, page.felt, page.sound_off],
+        "title's mode": page.title_mode,
+        "best": page.best_score,
+        "has a game": page.game is not None,
+        **(_saved_game_fields(page.game) if page.game else {}),
+    }
+
+
+def _turn_fields(game: Game | SavedGame) -> dict[str, object]:
+    numbers = ("mode", "seat", "round", "rolls_left", "held", "ante")
+    return {"dice": game.dice, **{f"{name} byte": int(getattr(game, name)) for name in numbers}}
+
+
+def _game_fields(game: Game) -> dict[str, object]:
+    fields = _turn_fields(game)
+    for seat, card in enumerate(game.cards, 1):
+        fields[f"seat {seat}'s boxes"] = card.boxes
+        fields[f"seat {seat}'s bonus yachts"] = card.bonus_yachts
+    return fields
+
+
+def _saved_game_fields(game: SavedGame) -> dict[str, object]:
+    fields = _turn_fields(game)
+    for seat, card in enumerate(game.cards, 1):
+        boxes = [card.scores[box] if card.full >> box & 1 else None for box in BOXES]
+        fields[f"seat {seat}'s boxes"] = boxes
+        fields[f"seat {seat}'s bonus yachts"] = card.bonus_yachts
+    return fields

@@ -1,0 +1,156 @@
+"""The parts that play one game, from the known state on, and the checks that span them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from rig.player import expectations
+from rig.player.board import Board
+from rig.player.cards import Cards
+from rig.player.driver import Driver
+from rig.player.known_state import reach_known_state
+from rig.player.menus import Menus
+from rig.player.model import Model, Screen
+from rig.player.pacing import Pacer
+from rig.player.reboots import stats_differences
+from rig.player.saves import Saves
+from rig.player.sight import Sight
+from rig.player.table import Table
+from rig.player.wording import spell
+from rig.protocol import Cam, commands
+from rig.rules import Casino, IllegalMove, Mode, Options, Stats, Tuning
+from rig.rules.controls.pad import Pad
+from rig.verdict import Findings, Mismatch, ModelMismatch, RigError, StepRecord
+
+_JUMP_LETTERS = dict(zip(Mode, "PC234", strict=True))
+_TICKS_TO_COME_TO_REST = 16
+_TRIES_TO_COME_TO_REST = 100
+
+
+@dataclass(frozen=True)
+class GameSetup:
+    mode: Mode
+    seed: int
+    purse: int
+    options: Options
+    tuning: Tuning
+    hurried: bool
+    house_legal: bool
+
+
+class Sitting:
+    def __init__(
+        self, board: Board, setup: GameSetup, saves: Saves, sight: Sight, findings: Findings
+    ) -> None:
+        opening = commands.seed(setup.seed), commands.purse(setup.purse)
+        start = partial(reach_known_state, board.connection, setup.options, setup.tuning)
+        known = start()
+        saves.note_loaded(known.purse_in_flash)
+        self.stats_are_known = known.stats is not None
+        casino = Casino(setup.purse, setup.tuning, replace(setup.options), known.stats or Stats())
+        self.model = Model(casino, Pad(setup.tuning.timings), house_legal=setup.house_legal)
+        self.model.stats_at_start = replace(casino.stats)
+        self.model.source.seed(setup.seed)
+        self.driver = Driver(board, self.model, saves, findings, is_full_build=known.is_full_build)
+        self.driver.retake.begin(start)
+        self.pacer = Pacer(self.driver, sight, hurried=setup.hurried)
+        self.table = Table(self.driver, hurried=setup.hurried)
+        self.menus = Menus(self.driver, self.pacer, sight)
+        self.cards = Cards(self.driver, self.pacer, sight)
+        self.cards_are_unread = False
+        self._findings = findings
+        for command in opening:
+            self.driver.queue(command)
+        self.driver.queue(commands.jump(_JUMP_LETTERS[setup.mode]), partial(self._deal, setup.mode))
+
+    def _deal(self, mode: Mode) -> None:
+        self.model.casino.start_game(mode)
+        self.model.enter(Screen.PLAY)
+
+    def take_turn(self, move: str, *, see: bool = False) -> None:
+        """Wait until the player can move, or say why that will not happen."""
+        self.pacer.until_settled(see=see)
+        self.read_cards_if_due()
+        model = self.model
+        if model.is_on_table:
+            return
+        if model.screen in (Screen.RESULT, Screen.BROKE):
+            raise IllegalMove(f"cannot {move}: the game is over")
+        where = "pause menu" if model.screen is Screen.PLAY else f"{model.screen} screen"
+        hint = ", so `continue` first" if model.screen is Screen.TITLE else ""
+        raise IllegalMove(f"cannot {move}: the {where} is up{hint}")
+
+    def read_cards_if_due(self) -> None:
+        """After `continue` every card is read, as soon as the player has the turn."""
+        model = self.model
+        if self.cards_are_unread and model.is_on_table and not model.is_busy:
+            self.cards_are_unread = False
+            self.cards.check_all()
+
+    def finish(self) -> None:
+        """Make the checks that were put off, and the one on statistics that no state shows."""
+        model = self.model
+        if self.cards_are_unread and model.house_is_playing and not model.is_last_turn:
+            self.pacer.until_settled()
+        self.driver.look()
+        self.read_cards_if_due()
+        if self.cards_are_unread:
+            reason = "the player never had the turn again, so SELECT could not show them"
+            self._findings.not_applicable("the cards after continue", reason)
+        if not self.stats_are_known or model.casino.stats == model.stats_at_start:
+            return
+        self.pacer.until_still()
+        if wrong := stats_differences(model.casino.stats, self.menus.read_stats()):
+            line = self._findings.steps[-1].line if self._findings.steps else None
+            self._findings.steps.append(StepRecord("the statistics, after the last step", line))
+            raise ModelMismatch("the statistics are not what this play should have made", wrong)
+
+    def differences(self, values: Mapping[str, Any]) -> list[Mismatch]:
+        expectations.check_keys(values)
+        if self.driver.has_diverged:
+            self._come_to_rest()
+        state = self.driver.look()
+        found = expectations.state_differences(state, values)
+        if "cursor" in values:
+            covered = None if self.driver.has_diverged else self.model.decoy_covers
+            focus = state.focus if covered is None else covered
+            found += expectations.cursor_differences(focus, state.selection, values["cursor"])
+        needs_card = any(key in values for key in expectations.CARD_KEYS)
+        needs_menus = any(key in values for key in expectations.MENU_KEYS)
+        if self.driver.has_diverged:
+            if not found and (needs_card or needs_menus):
+                raise RigError("the screens cannot be read once the board has left the rules")
+            return found
+        if needs_card:
+            self.take_turn("read a card")
+            lettered = self.cards.read(values.get("of_seat", 1) - 1)
+            found += expectations.card_differences(lettered, values, self.model.casino.tuning)
+        if needs_menus:
+            with self.menus.coming_back():
+                found += self._menu_differences(values)
+        return found
+
+    def _menu_differences(self, values: Mapping[str, Any]) -> list[Mismatch]:
+        found = []
+        if "options" in values:
+            found += self.menus.read_options().differences(**values["options"])
+        if "stats" in values:
+            now, before = self.menus.read_stats(), self.model.stats_at_start
+            if not self.stats_are_known:
+                raise RigError("the statistics could not be read when this game began")
+            found += expectations.gain_differences(before, now, values["stats"], self._findings)
+        if "can_continue" in values:
+            wanted, offered = values["can_continue"], self.menus.title_offers_continue()
+            if offered != wanted:
+                found.append(Mismatch("can_continue", spell(wanted), spell(offered)))
+        return found
+
+    def _come_to_rest(self) -> None:
+        """Let the move that went wrong play out, unless the house might end the game and save."""
+        for _ in range(_TRIES_TO_COME_TO_REST):
+            state = self.driver.look()
+            may_save = self.model.autoplay or self.model.is_last_turn
+            if may_save or not (state.busy or state.cam is not Cam.OFF):
+                return
+            self.driver.run(0, _TICKS_TO_COME_TO_REST)
