@@ -1,0 +1,385 @@
+# yaml-language-server: $schema=../schemas/scenario.schema.json
+#
+# Every button on the tray, the card, the pause menu, the title and the menus behind it.
+# `press` holds a button for one tick unless told otherwise. A held direction moves on its 1st
+# tick, then on its 23rd, 28th, 33rd and so on. `wait: 20` lets a screen fade out.
+
+scenarios:
+  # ROLL and the shake
+
+  - name: before the first roll, only A does anything
+    marks: [smoke]
+    game: {seed: 0}
+    steps:
+      - press: UP
+      - press: B
+      - press: LEFT
+      - press: RIGHT
+      - press: DOWN
+      - expect: {cursor: roll, rolls_left: 3}
+      - press: A
+      - settle
+      - expect: {dice: [2, 6, 3, 1, 6], rolls_left: 2, cursor: die 1}
+
+  - name: B calls off a shake, and costs neither a roll nor the seed's dice
+    game: {seed: 0}
+    steps:
+      - cancel_shake
+      - expect: {dice: [1, 2, 3, 4, 5], rolls_left: 3, cursor: roll}
+      - roll
+      - hold: [2, 5]
+      - cancel_shake
+      - expect: {dice: [2, 6, 3, 1, 6], held: [2, 5], rolls_left: 2}
+      - roll
+      - expect: {dice: [6, 6, 5, 6, 6]}
+
+  - name: a long shake throws once
+    game: {seed: 0}
+    steps:
+      - press: {buttons: A, ticks: 120}
+      - settle
+      - expect: {dice: [2, 6, 3, 1, 6], rolls_left: 2}
+
+  # The tray
+
+  - name: LEFT and RIGHT move along the dice and stop at the ends
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: LEFT
+      - expect: {cursor: die 1}
+      - press: RIGHT
+      - expect: {cursor: die 2}
+      - press: [LEFT, RIGHT]                                 # RIGHT wins.
+      - expect: {cursor: die 3}
+      - repeat: {times: 3, steps: [press: RIGHT]}
+      - expect: {cursor: die 5}
+      - press: LEFT
+      - expect: {cursor: die 4}
+
+  - name: a held direction repeats
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: {buttons: RIGHT, ticks: 22}
+      - expect: {cursor: die 2}
+      - press: {buttons: RIGHT, ticks: 23}
+      - expect: {cursor: die 4}
+      - press: {buttons: LEFT, ticks: 27}
+      - expect: {cursor: die 2}
+      - press: {buttons: RIGHT, ticks: 28}
+      - expect: {cursor: die 5}
+
+  - name: A holds a die and lets it go, and does not repeat
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: A
+      - expect: {held: [1]}
+      - press: [RIGHT, A]                                    # It moves first.
+      - expect: {held: [1, 2]}
+      - press: {buttons: A, ticks: 25}
+      - expect: {held: [1]}
+      - see: tray
+
+  - name: DOWN goes to ROLL, and UP or B comes back to the same die
+    game: {seed: 0}
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: RIGHT
+      - press: DOWN
+      - press: DOWN
+      - press: RIGHT
+      - expect: {cursor: roll}
+      - press: UP
+      - expect: {cursor: die 2}
+      - press: [UP, DOWN]                                    # DOWN wins.
+      - expect: {cursor: roll}
+      - press: B
+      - expect: {cursor: die 2}
+      - press: DOWN
+      - press: A
+      - settle
+      - expect: {dice: [2, 6, 3, 1, 6], rolls_left: 1, cursor: die 2}
+
+  - name: with no rolls left the cursor starts on the card, and cannot hold or reach ROLL
+    steps:
+      - roll: [1, 1, 2, 2, 3]
+      - roll: [1, 1, 2, 2, 3]
+      - roll: [2, 3, 4, 5, 5]
+      - expect: {cursor: small_straight}
+      - press: B
+      - press: A
+      - press: DOWN
+      - expect: {cursor: die 1, held: []}
+
+  # The card
+
+  - name: UP or B goes to the box worth most, the first of them on a tie
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: UP
+      - expect: {cursor: full_house}
+      - press: LEFT
+      - press: B
+      - expect: {cursor: die 1}
+      - press: B
+      - expect: {cursor: full_house}
+      - press: A
+      - settle
+      - expect: {total: 25, cursor: roll}
+      - roll: [6, 6, 6, 2, 2]
+      - press: UP
+      - expect: {cursor: three_kind}                         # Chance is worth 22 as well.
+
+  - name: the card has two columns
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: UP
+      - press: LEFT
+      - press: LEFT
+      - expect: {cursor: threes}
+      - press: [UP, RIGHT]
+      - expect: {cursor: four_kind}
+      - press: RIGHT
+      - press: UP
+      - press: UP
+      - expect: {cursor: three_kind}
+      - press: LEFT
+      - press: UP
+      - expect: {cursor: ones}
+      - press: [LEFT, RIGHT, UP, DOWN]                       # RIGHT and DOWN win.
+      - expect: {cursor: four_kind}
+      - repeat: {times: 5, steps: [press: DOWN]}
+      - expect: {cursor: chance}
+      - press: LEFT
+      - expect: {cursor: sixes}
+      - press: RIGHT
+      - expect: {cursor: yacht}
+
+  - name: DOWN from the foot of either column goes to the dice
+    steps:
+      - roll: [6, 6, 5, 5, 4]
+      - press: UP
+      - expect: {cursor: chance}
+      - press: DOWN
+      - expect: {cursor: die 1}
+      - press: UP
+      - press: LEFT
+      - press: DOWN
+      - expect: {cursor: die 1}
+
+  - name: a box worth 0 takes a second A, and a direction forgets the first
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: UP
+      - press: LEFT
+      - press: A
+      - expect: {cursor: threes, round: 1}
+      - press: LEFT                                          # Even one that moves nothing.
+      - press: A
+      - expect: {cursor: threes, round: 1}
+      - press: A
+      - settle
+      - expect: {round: 2, total: 0, boxes: {threes: 0}}
+
+  - name: leaving the card with B does not forget the first A
+    steps:
+      - turn: {dice: [6, 6, 6, 6, 6], box: sixes}
+      - turn: {dice: [6, 6, 5, 5, 4], box: fives}
+      - turn: {dice: [6, 6, 5, 5, 4], box: fours}
+      - turn: {dice: [6, 6, 5, 5, 4], box: chance}
+      - roll: [6, 6, 5, 5, 4]                                # Every open box is worth 0.
+      - press: UP
+      - press: A
+      - press: B
+      - press: B
+      - expect: {cursor: ones, round: 5}
+      - press: A
+      - settle
+      - expect: {round: 6, boxes: {ones: 0}}
+
+  - name: A scores the box even as B leaves it
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: UP
+      - press: [A, B]
+      - settle
+      - expect: {total: 25, round: 2, held: []}
+
+  - name: SELECT shows each seat's card in turn, and changes nothing
+    game: {mode: party3}
+    steps:
+      - turn: {dice: [1, 1, 1, 2, 3], box: ones}
+      - turn: {dice: [2, 2, 2, 1, 3], box: twos}
+      - turn: {dice: [3, 3, 3, 1, 2], box: threes}
+      - roll: [6, 6, 6, 2, 2]
+      - repeat: {times: 3, steps: [press: SELECT, see: card]}
+      - expect: {seat: 1, totals: [3, 6, 9], dice: [6, 6, 6, 2, 2], rolls_left: 2, cursor: die 1}
+
+  # The pause menu: RESUME, OPTIONS, SOUND, SAVE & QUIT
+
+  - name: START pauses, and $button resumes
+    cases: [{button: START}, {button: B}, {button: A}]
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: START
+      - press: RIGHT
+      - expect: {cursor: die 1}
+      - press: $button
+      - press: RIGHT
+      - expect: {cursor: die 2, held: []}
+
+  - name: the pause menu wraps, and always opens on RESUME
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: START
+      - repeat: {times: 4, steps: [press: DOWN]}
+      - press: A
+      - press: RIGHT
+      - expect: {cursor: die 2}
+      - press: START
+      - press: DOWN
+      - press: B
+      - press: START
+      - press: A
+      - press: RIGHT
+      - expect: {cursor: die 3, held: []}
+
+  - name: the dealer waits while the game is paused
+    game: {mode: dealer, seed: 7}
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - score: {box: sixes, dealer: stop}
+      - press: START
+      - wait: 300
+      - expect: {seat: 2, rolls_left: 3}
+      - press: START
+      - settle
+      - expect: {seat: 1, totals: [18, 40]}
+
+  - name: START does not pause a throw or a score show
+    game: {seed: 0}
+    steps:
+      - press: A
+      - press: START
+      - settle
+      - press: UP
+      - expect: {cursor: chance}
+      - press: A
+      - press: START
+      - settle
+      - expect: {total: 18, round: 2, cursor: roll}
+
+  - name: SOUND switches the sound, and leaves the menu open
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: START
+      - press: [UP, DOWN]                                    # UP wins here, and wraps.
+      - press: {buttons: UP, ticks: 30}                      # It does not repeat.
+      - press: A
+      - press: RIGHT
+      - expect: {cursor: die 1}
+      - press: B
+      - expect: {options: {sound: off}}
+
+  # The rest write flash.
+
+  - name: SAVE & QUIT saves and goes to the title
+    steps:
+      - turn: {dice: [6, 6, 6, 2, 2], box: sixes}
+      - press: START
+      - press: UP
+      - press: A
+      - wait: 20
+      - reboot
+      - continue
+      - expect: {total: 18, round: 2}
+
+  - name: the options menu, from the pause menu
+    steps:
+      - roll: [6, 6, 6, 2, 2]
+      - press: START
+      - press: DOWN
+      - press: A
+      - wait: 20
+      - press: LEFT                                          # ANTE wraps back to 100.
+      - press: DOWN
+      - press: A                                             # SPEED
+      - press: DOWN
+      - press: RIGHT                                         # FELT: blue,
+      - press: RIGHT                                         # red
+      - press: {buttons: DOWN, ticks: 28}                    # Three rows on, it wraps to ANTE.
+      - press: LEFT                                          # 25
+      - press: UP
+      - press: A                                             # BACK saves, and returns to the table.
+      - wait: 20
+      - press: RIGHT
+      - expect: {cursor: die 2}
+      - reboot
+      - expect: {options: {ante: 25, speed: fast, felt: red, sound: on}}
+
+  # The title: CONTINUE, the mode, OPTIONS, STATS. Holding UP goes to the top from anywhere.
+
+  - name: the title continues a game, or starts one in any mode
+    steps:
+      - turn: {dice: [6, 6, 6, 2, 2], box: sixes}
+      - save
+      - &to_the_top {press: {buttons: UP, ticks: 40}}
+      - press: RIGHT                                         # Off the mode, this does nothing.
+      - press: START
+      - wait: 20
+      - turn: {dice: [2, 2, 2, 1, 3], box: twos}
+      - expect: {totals: [24], purse: 495}
+      - reboot
+      - *to_the_top
+      - press: DOWN
+      - press: RIGHT                                         # Against the dealer.
+      - press: A
+      - expect: {totals: [0, 0], purse: 490}                 # The ante goes before the fade.
+      - wait: 20
+      - reboot
+      - *to_the_top
+      - press: DOWN
+      - repeat: {times: 2, steps: [press: RIGHT]}
+      - press: A
+      - wait: 20
+      - expect: {totals: [0, 0], purse: 495}                 # A party of two.
+      - reboot
+      - *to_the_top
+      - press: DOWN
+      - press: {buttons: LEFT, ticks: 30}                    # It wraps, and does not repeat.
+      - press: A
+      - wait: 20
+      - expect: {totals: [0, 0, 0, 0], purse: 495}
+      - reboot
+      - *to_the_top
+      - press: DOWN
+      - repeat: {times: 8, steps: [press: RIGHT]}            # Once round, and three more.
+      - press: A
+      - wait: 20
+      - expect: {totals: [0, 0, 0], purse: 495}
+
+  - name: the title leads to the options and the statistics
+    steps:
+      - turn: {dice: [3, 3, 3, 3, 3], box: yacht}
+      - save
+      - *to_the_top
+      - repeat: {times: 2, steps: [press: DOWN]}
+      - press: A                                             # OPTIONS
+      - wait: 20
+      - press: RIGHT
+      - press: B                                             # It saves, and returns to the title.
+      - wait: 20
+      - press: {buttons: DOWN, ticks: 40}                    # It stops at STATS.
+      - press: A
+      - wait: 20
+      - press: {buttons: SELECT, ticks: 89}                  # One tick short of clearing them.
+      - press: B
+      - wait: 20
+      - expect: {options: {ante: 25}, stats: {yachts: 1}}
+      - press: {buttons: DOWN, ticks: 40}
+      - press: A
+      - wait: 20
+      - press: {buttons: SELECT, ticks: 90}                  # It clears them, and saves.
+      - press: A
+      - wait: 20
+      - reboot
+      - expect: {options: {ante: 25}, stats: {yachts: 0, games: 0}, purse: 500, can_continue: true}
