@@ -1,0 +1,33 @@
+"""What is kept of a test that did not pass."""
+
+from contextlib import suppress
+
+from rig.shelf.lease import Lease
+from rig.verdict import Artifact, BoardFault, RigProblem
+
+_SCREENSHOT_SCALE = 3
+
+
+def gather_evidence(lease: Lease, problem: BaseException) -> list[Artifact]:
+    """Call this before the board is recovered or handed back, which would change its screen."""
+    connection = lease.connection
+    records = [
+        Artifact("serial.log", "The serial log", connection.log().encode()),
+        Artifact(
+            "test.trace",
+            "The trace, for rig replay",
+            connection.trace(virtual=lease.virtual).encode(),
+        ),
+    ]
+    pictures = []
+    if lease.ready and not isinstance(problem, BoardFault):
+        with suppress(RigProblem):
+            pictures.append(_screenshot(lease))
+    return [*getattr(problem, "artifacts", ()), *pictures, *records]
+
+
+def _screenshot(lease: Lease) -> Artifact:
+    from rig.camera.pictures import encode_png
+
+    png = encode_png(lease.connection.screenshot().picture, _SCREENSHOT_SCALE)
+    return Artifact("last-screen.png", "The screen when the test stopped", png)

@@ -1,0 +1,118 @@
+"""The use of one board for a while. To the player it is the board."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from types import TracebackType
+from typing import TYPE_CHECKING, Self
+
+from rig.protocol import SavePages
+from rig.protocol.bootloader import Bootloader
+from rig.shelf import resetting
+from rig.shelf.recovery import Recovery
+from rig.shelf.station import Station
+from rig.shelf.warden import Trouble, Warden
+from rig.shelf.wear import Wear
+from rig.verdict import CameraMoved, RigProblem
+
+if TYPE_CHECKING:
+    from rig.camera.live import Camera
+
+
+class Lease:
+    def __init__(
+        self, station: Station, warden: Warden, wear: Wear, give_back: Callable[[], None]
+    ) -> None:
+        self.entry = station.entry
+        self.name = station.entry.name
+        self.virtual = station.entry.virtual
+        self.can_reset = station.entry.can_reset
+        self.again_options = list(station.entry.again_options)
+        self.device = station.device
+        self.connection = station.connection
+        self.saves = 0
+        self._station = station
+        self._warden = warden
+        self._wear = wear
+        self._give_back: Callable[[], None] | None = give_back
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.release()
+
+    def release(self) -> None:
+        """Give up the board as it is. Whoever has played on it hands it back first."""
+        give_back, self._give_back = self._give_back, None
+        if give_back:
+            give_back()
+
+    @property
+    def firmware(self) -> str:
+        return self._station.firmware
+
+    @property
+    def ready(self) -> bool:
+        return self._station.ready
+
+    def reset(self) -> SavePages | None:
+        return resetting.reset(self._station)
+
+    def before_save(self) -> None:
+        self._wear.count_save(self.entry)
+        self.saves += 1
+
+    def camera(self) -> "Camera | None":
+        camera = self.open_camera()
+        if camera and not camera.calibrated:
+            raise CameraMoved(f"the camera of {self.name} has yet to be calibrated in this run")
+        return camera
+
+    def open_camera(self) -> "Camera | None":
+        """Its camera, calibrated or not."""
+        return self._station.camera()
+
+    def close_camera(self) -> None:
+        self._station.close_camera()
+
+    def calibrate(self, *, force: bool = False) -> None:
+        """This shows other screens, so it must come before a test, never during one."""
+        if camera := self.open_camera():
+            from rig.player.calibrating import ensure_calibrated
+
+            ensure_calibrated(self.connection, camera, force=force)
+
+    def connect(self, *, wait: bool = False) -> None:
+        self._station.connect(wait=wait)
+
+    def disconnect(self) -> None:
+        self._station.disconnect()
+
+    def enter_bootloader(self) -> Bootloader:
+        return resetting.enter_bootloader(self._station).client
+
+    def leave_bootloader(self, client: Bootloader) -> None:
+        resetting.leave_bootloader(self._station, client)
+
+    def recover(self, fault: Trouble) -> Recovery:
+        """Climb the recovery ladder. A board that it does not cure goes into quarantine."""
+        return self._warden.treat(self._station, fault)
+
+    def vouch(self) -> None:
+        """Note that the board has seen a piece of work through, which forgives earlier faults."""
+        self._warden.vouch_for(self._station)
+
+    def hand_back(self) -> None:
+        """Leave the board on its title, running, with no button down."""
+        self._station.hand_back()
+
+    def hand_back_in_haste(self) -> None:
+        """The same on the way out of a run, with no recovery if it does not work."""
+        with suppress(RigProblem):
+            if self.ready and self._give_back:
+                self.hand_back()

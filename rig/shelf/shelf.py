@@ -1,0 +1,138 @@
+"""The boards of a run, lent one test at a time."""
+
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from rig.player.known_state import probe_full_build
+from rig.shelf.entries import BoardEntry
+from rig.shelf.health import Health, take_stock
+from rig.shelf.journal import Journal, Topic
+from rig.shelf.lease import Lease
+from rig.shelf.lender import Lender
+from rig.shelf.matching import Matcher
+from rig.shelf.notices import notices
+from rig.shelf.outfitting import Outfitter
+from rig.shelf.recovery import RESYNCHRONISING
+from rig.shelf.request import ShelfRequest
+from rig.shelf.selection import Selection, select_boards
+from rig.shelf.warden import Warden
+from rig.shelf.wear import Wear
+from rig.verdict import BoardFault, FirmwareFailure, Needs
+
+NO_NEEDS = Needs()
+
+
+def open_shelf(request: ShelfRequest) -> "Shelf":
+    """Check the request and choose its boards. None is touched until it is leased."""
+    return Shelf(request, select_boards(request))
+
+
+class Shelf:
+    def __init__(self, request: ShelfRequest, selection: Selection) -> None:
+        self.request = request
+        self.entries = selection.entries
+        self.source = selection.source
+        outfitter = Outfitter(request, selection)
+        self.tuning_file: Path | None = outfitter.tuning_file
+        self.tuning = outfitter.tuning
+        self.journal = Journal(request.run_id)
+        self._wear = Wear(request)
+        self._warden = Warden(self.journal)
+        self._matcher = Matcher(self.entries, request, self.journal, self._wear)
+        self._lender = Lender(outfitter.station, selection.wait_minutes * 60)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._lender.close()
+
+    @property
+    def workers(self) -> int | None:
+        """How many workers it can keep busy. None if each brings its own virtual board."""
+        return len(self.entries) if all(entry.exclusive for entry in self.entries) else None
+
+    @property
+    def exhausted(self) -> bool:
+        return self._matcher.refusal_of_the_run() is not None
+
+    def notices(self) -> list[str]:
+        return notices(self.entries, self.request)
+
+    def health(self) -> Health:
+        return take_stock(self.entries, self.journal, self._wear)
+
+    def check_cost(self, saves: int | None, *, each: bool = False) -> str:
+        """What so many saves will cost, in words. Raises if a budget or a ledger forbids them."""
+        return self._wear.check_cost(self._matcher.usable(), saves, each)
+
+    def suitable(self, needs: Needs, only: str | None = None) -> list[BoardEntry]:
+        """The boards that could be leased, as far as is known. Raises as `lease` does."""
+        return self._matcher.suitable(needs, only)
+
+    def lease(
+        self, needs: Needs = NO_NEEDS, only: str | None = None, avoid: Collection[str] = ()
+    ) -> Lease:
+        """A live board that meets the needs. This waits its turn, and passes over dead boards."""
+        while True:  # Each pass that fails takes one board out of the choice.
+            lease = self._borrow(lambda: self._matcher.suitable(needs, only, avoid))
+            try:
+                if self._wake(lease) and self._has_the_build(lease, needs):
+                    return lease
+            except BaseException:
+                with lease:
+                    lease.hand_back_in_haste()
+                raise
+            lease.release()
+
+    def claim(self, name: str) -> Lease:
+        """Sole use of a board in whatever state it is, with its port not yet opened."""
+        entry = self._matcher.named(name)
+        return self._borrow(lambda: [entry])
+
+    def _borrow(self, choose: Callable[[], Sequence[BoardEntry]]) -> Lease:
+        station = self._lender.borrow(choose)
+
+        def give_back() -> None:
+            self._lender.give_back(station, keep=not self._warden.is_quarantined(station))
+
+        return Lease(station, self._warden, self._wear, give_back)
+
+    def _wake(self, lease: Lease) -> bool:
+        # Its last holder may have put it in quarantine while this process was taking the lock.
+        if self.journal.first(Topic.QUARANTINED, lease.entry):
+            return False
+        try:
+            if not lease.ready:
+                lease.connect()
+        except (BoardFault, FirmwareFailure) as fault:
+            recovery = lease.recover(fault)
+            # A crash from before this run is nobody's verdict, but one at every boot is.
+            for cure, setback in recovery.setbacks.items():
+                at_boot = cure != RESYNCHRONISING and isinstance(setback, FirmwareFailure)
+                if at_boot and not recovery.cure:
+                    raise FirmwareFailure(f"{lease.name}, as it started: {setback}") from None
+            return recovery.cure is not None
+        return True
+
+    def _has_the_build(self, lease: Lease, needs: Needs) -> bool:
+        if not (needs.saves or needs.full_build) or self.journal.first(Topic.FULL, lease.entry):
+            return True
+        try:
+            is_full = probe_full_build(lease.connection, self.tuning)
+            lease.hand_back()
+        except (BoardFault, FirmwareFailure) as fault:
+            # If the firmware is at fault the test will show it, and the player skips on lean too.
+            return lease.recover(fault).cure is not None
+        self.journal.record(Topic.FULL if is_full else Topic.LEAN, lease.entry)
+        return is_full

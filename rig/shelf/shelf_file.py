@@ -1,0 +1,176 @@
+"""shelf.yaml: the boards of one host."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import yaml
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+
+from rig.files.models import InvalidValue, StrictModel, VersionedModel, load_model
+from rig.files.words import fold, quoted
+from rig.protocol import Deadlines
+from rig.shelf import specs
+from rig.shelf.discovery import parse_serial
+from rig.shelf.entries import BUILT_IN_CAMERA, NO_CAMERA
+from rig.verdict import BadInput
+
+MAX_BOARDS = 256
+WAIT_MINUTES = 30.0
+_WAYS = ("port", "sim", "virtual")
+_FORMS = {
+    "sim": "a command, or a list of its words",
+    "virtual": "true, or settings such as {lean: true}",
+    "camera": "a device path, an index or a stream URL",
+}
+
+
+def _check_word(text: str) -> str:
+    if not text.strip() or not text.isprintable():
+        raise ValueError(f"expected one line of text, not {quoted(text)}")
+    return text.strip()
+
+
+Word = Annotated[str, Field(max_length=500), AfterValidator(_check_word)]
+Saves = Annotated[int, Field(ge=0, le=10**9)]
+
+
+class WearLimits(StrictModel):
+    per_run: Saves | None = Field(None, description="The most saves on a board in one run.")
+    lifetime: Saves | None = Field(None, description="The most saves on a board, ever.")
+
+
+class ShelfBoard(StrictModel):
+    name: Annotated[Word, Field(max_length=64)]
+    serial: Annotated[str, AfterValidator(parse_serial)] | None = Field(
+        None, description="The USB serial string: CG and 24 hex digits."
+    )
+    port: Annotated[Word, AfterValidator(specs.parse_port)] | None = Field(
+        None, description="A pyserial port or URL."
+    )
+    sim: tuple[str, ...] | Word | None = Field(None, description="A simulator's command.")
+    virtual: bool | dict[str, str | bool | float | list[str | int]] | Word | None = Field(
+        None, description="true, or a virtual board's settings."
+    )
+    camera: Annotated[Word | int, AfterValidator(str)] | None = Field(
+        None, description="A device path, an index or a stream URL."
+    )
+    labels: tuple[Word, ...] = ()
+    power_cycle: tuple[str, ...] = Field((), description="A program and its arguments.")
+    flash_writes: bool | None = Field(None, description="Whether tests may overwrite its save.")
+    wear: WearLimits | None = None
+
+    @property
+    def command(self) -> tuple[str, ...]:
+        return specs.parse_command(self.sim) if isinstance(self.sim, str) else self.sim or ()
+
+    @property
+    def settings(self) -> dict[str, str]:
+        if isinstance(self.virtual, dict):
+            return {fold(name): _as_text(value) for name, value in self.virtual.items()}
+        return specs.parse_settings(self.virtual) if isinstance(self.virtual, str) else {}
+
+    @field_validator("name")
+    @classmethod
+    def _unlike_a_spec(cls, name: str) -> str:
+        if name.partition(":")[0].lower() in ("virtual", "usb", "sim"):
+            raise ValueError(f"{quoted(name)} means a kind of board on the command line")
+        return name
+
+    @field_validator("labels", mode="before")
+    @classmethod
+    def _one_or_many(cls, labels: Any) -> Any:
+        return labels.replace(",", " ").split() if isinstance(labels, str) else labels
+
+    @field_validator("power_cycle", mode="before")
+    @classmethod
+    def _argument_list(cls, command: Any) -> Any:
+        if isinstance(command, str):
+            raise ValueError("no shell runs this: write a list, such as [uhubctl, -a, cycle]")
+        return command
+
+    @field_validator(*_FORMS, mode="wrap")
+    @classmethod
+    def _one_message(cls, written: Any, check: Callable[[Any], Any], about: ValidationInfo) -> Any:
+        try:
+            return check(written)
+        except ValueError:  # Pydantic would explain the failure of each form in turn.
+            raise ValueError(f"expected {_FORMS[about.field_name or '']}") from None
+
+    @model_validator(mode="after")
+    def _reachable(self) -> Self:
+        ways = [way for way in _WAYS if getattr(self, way) not in (None, False)]
+        if self.serial and ways != ["port"]:
+            ways.insert(0, "serial")
+        if not ways:
+            raise ValueError(f"{quoted(self.name)} needs one of serial, port, sim or virtual")
+        if len(ways) > 1:
+            raise InvalidValue(f"a board has '{ways[0]}' or '{ways[1]}', not both", ways[1])
+        try:
+            if ways == ["sim"] and not any(self.command[:1]):
+                raise ValueError("the simulator's command is missing")
+            if ways == ["virtual"]:
+                specs.check_settings(self.settings)
+        except ValueError as problem:
+            raise InvalidValue(str(problem), ways[0], *self._bad_setting()) from None
+        if self.power_cycle and not self.power_cycle[0]:
+            raise InvalidValue("the power command's program is missing", "power_cycle")
+        if str(self.camera).lower() == BUILT_IN_CAMERA and ways != ["virtual"]:
+            raise InvalidValue("only a virtual board has a virtual camera", "camera")
+        return self
+
+    def _bad_setting(self) -> list[str]:
+        for name, value in self.settings.items() if isinstance(self.virtual, dict) else ():
+            try:
+                specs.check_settings({name: value})
+            except ValueError:
+                return [name]
+        return []
+
+
+class ShelfFile(VersionedModel):
+    """The boards of one host. `flash_writes` and `wear` are defaults for every board."""
+
+    flash_writes: bool | None = None
+    wear: WearLimits | None = None
+    wait_minutes: Annotated[float, Field(gt=0, le=7 * 24 * 60)] = Field(
+        WAIT_MINUTES, description="How long to wait for a board that another run holds."
+    )
+    reply_seconds: Annotated[float, Field(ge=0.01, le=600)] = Field(
+        Deadlines.reply_s, description="How long a board may take over a reply."
+    )
+    boot_seconds: Annotated[float, Field(ge=0.01, le=600)] = Field(
+        Deadlines.greeting_s, description="How long a board may take to return and start its game."
+    )
+    boards: Annotated[tuple[ShelfBoard, ...], Field(max_length=MAX_BOARDS)]
+
+    @model_validator(mode="after")
+    def _all_different(self) -> Self:
+        if not self.boards:
+            raise InvalidValue("the shelf has no boards; `rig init` finds them", "boards")
+        for key in ("name", "serial", "port", "camera"):
+            owners: dict[str, str] = {}
+            for index, board in enumerate(self.boards):
+                value = str(getattr(board, key) or "")
+                if value.lower() in owners:
+                    cause = f"{key} {quoted(value)} already belongs to {owners[value.lower()]}"
+                    raise InvalidValue(cause, "boards", index, key)
+                if value and (key != "camera" or value.lower() not in (NO_CAMERA, BUILT_IN_CAMERA)):
+                    owners[value.lower()] = f"board {index + 1}, {quoted(board.name)}"
+        return self
+
+
+def load_shelf(path: Path) -> ShelfFile:
+    if not path.exists():
+        raise BadInput("there is no such shelf file; `rig init` writes one", path)
+    return load_model(path, ShelfFile)
+
+
+def dump_shelf(shelf: ShelfFile) -> str:
+    """YAML that `load_shelf` reads back the same."""
+    fields = {"version": shelf.version, **shelf.model_dump(mode="json", exclude_defaults=True)}
+    return yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=200)
+
+
+def _as_text(value: object) -> str:
+    return " ".join(map(str, value)) if isinstance(value, list) else str(value)
