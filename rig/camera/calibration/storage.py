@@ -1,0 +1,117 @@
+"""A calibration as a file: named arrays in NumPy's zip format, with a version."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from rig.camera.calibration.geometry import SIDE, SPAN, TERMS, Array, Geometry
+from rig.camera.calibration.light import Light
+from rig.camera.calibration.model import Calibration
+from rig.camera.calibration.sharpening import PLANES, WIDTH, Sharpener
+from rig.camera.calibration.surroundings import SCENE_PX
+from rig.files.storage import write_atomically
+from rig.verdict import BadInput, RigError
+
+VERSION = 1
+MAX_BYTES = 4_000_000
+REMEDY = "run `rig calibrate` to make a new one"
+
+_LAYOUT: dict[str, tuple[tuple[int, ...], type]] = {
+    "frame_px": ((2,), np.int64),
+    "terms": ((TERMS,), np.float64),
+    "gammas": ((2,), np.float64),
+    "mixing": ((3, 3), np.float32),
+    "gain": ((SPAN, SPAN, 3), np.float32),
+    "glare": ((SPAN, SPAN, 3), np.float32),
+    "weights": ((WIDTH, WIDTH, 3, PLANES), np.float32),
+    "bias": ((3,), np.float32),
+    "tone": ((256, 3), np.uint8),
+    "scene": (SCENE_PX[::-1], np.uint8),
+    "edge_error": ((), np.float64),
+    "specks": ((SIDE, SIDE), np.bool_),
+    "shutter": ((), np.float64),
+}
+
+
+class NewerCalibration(BadInput):
+    """The file is sound, and is not ours to replace."""
+
+
+def save_calibration(calibration: Calibration, path: Path | str) -> None:
+    geometry, light = calibration.geometry, calibration.light
+    values = {
+        **vars(calibration),
+        **vars(geometry),
+        **vars(light),
+        **vars(calibration.sharpener),
+        "gammas": (light.camera_gamma, light.panel_gamma),
+    }
+    arrays = {name: np.asarray(values[name], kind) for name, (_, kind) in _LAYOUT.items()}
+    file = io.BytesIO()
+    np.savez_compressed(file, version=VERSION, **arrays)  # type: ignore[arg-type]
+    try:
+        write_atomically(Path(path), file.getvalue())
+    except OSError as error:
+        raise RigError(f"cannot write {path}: {error.strerror}") from None
+
+
+def load_calibration(path: Path | str) -> Calibration:
+    arrays = _read_arrays(Path(path))
+    for name, (shape, kind) in _LAYOUT.items():
+        array = arrays.get(name)
+        if array is None or (array.shape, array.dtype) != (shape, kind) or not _sane(name, array):
+            raise BadInput(f"this calibration is damaged (its `{name}`); {REMEDY}", path)
+    width, height = arrays["frame_px"].tolist()
+    camera_gamma, panel_gamma = arrays["gammas"].tolist()
+    return Calibration(
+        geometry=Geometry((width, height), arrays["terms"]),
+        light=Light(camera_gamma, panel_gamma, arrays["mixing"], arrays["gain"], arrays["glare"]),
+        sharpener=Sharpener(arrays["weights"], arrays["bias"]),
+        tone=arrays["tone"],
+        scene=arrays["scene"],
+        edge_error=float(arrays["edge_error"]),
+        specks=arrays["specks"],
+        shutter=float(arrays["shutter"]),
+    )
+
+
+def _sane(name: str, array: Array) -> bool:
+    positive = name in ("frame_px", "gammas", "gain")
+    return bool(np.isfinite(array).all() and (not positive or (array > 0).all()))
+
+
+def _read_arrays(path: Path) -> dict[str, Array]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            version = int(_read_array(archive, "version"))
+            if version == VERSION:
+                present = [name for name in _LAYOUT if f"{name}.npy" in archive.namelist()]
+                return {name: _read_array(archive, name) for name in present}
+    except FileNotFoundError:
+        raise BadInput(f"there is no such calibration; {REMEDY}", path) from None
+    except OSError as error:
+        raise BadInput(f"this calibration cannot be read ({error}); {REMEDY}", path) from None
+    except _DAMAGE:
+        raise BadInput(f"this is not a calibration, or it is damaged; {REMEDY}", path) from None
+    if version < VERSION:
+        raise BadInput(f"this calibration has the unknown version {version}; {REMEDY}", path)
+    raise NewerCalibration(
+        f"this calibration is version {version}, and this rig reads version {VERSION}; "
+        f"upgrade chyacht-rig, or {REMEDY}",
+        path,
+    )
+
+
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError),  # From the archive.
+    *(ValueError, TypeError, OverflowError, MemoryError),  # From an array's header.
+)
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> Array:
+    if archive.getinfo(f"{name}.npy").file_size > MAX_BYTES:
+        raise ValueError(name)
+    return np.asarray(np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False))

@@ -1,0 +1,181 @@
+"""When the camera and the screenshot disagree: is the panel wrong, or the camera?"""
+
+import time
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from rig.camera.calibration.aligning import COARSE, FINE, align
+from rig.camera.calibration.finding import CERTAIN, Finder
+from rig.camera.calibration.geometry import MARGIN, SIDE, Array, Geometry, blur, grid
+from rig.camera.calibration.model import Calibration
+from rig.camera.calibration.surroundings import Surroundings, compare_surroundings
+from rig.camera.comparing import Look, compare, likeness
+from rig.camera.errors import PanelFault, Symptom
+from rig.camera.live import Camera
+from rig.camera.pictures import Picture, encode_png, side_by_side
+from rig.verdict import Artifact, CameraFault
+
+FRESH_S = 600  # For so long after a calibration, dust or a change of light is not suspected.
+SAME_PICTURE = 0.75  # Likeness.
+BLANK_LEVELS = 4.0
+MOVED_PX = 0.2
+MIN_SHARPNESS = 0.75
+
+Finding = tuple[Symptom, str]
+
+
+def check_panel(camera: Camera, look: Look) -> PanelFault | None:
+    """What is wrong with the panel, ready to raise, or None if it shows the screenshot.
+
+    Raises `CameraMoved` if the camera was bumped, faces another board or needs calibrating anew.
+    """
+    if look.matches:
+        return None
+    try:
+        return PanelFault(*_diagnose(camera, look), artifacts=evidence(look))
+    except CameraFault as fault:
+        fault.artifacts += evidence(look)
+        raise
+
+
+def evidence(look: Look) -> list[Artifact]:
+    marked = look.picture // 3
+    marked[look.wrong] = (255, 0, 255)
+    captions = ("screenshot", "camera", "difference")
+    sheet = side_by_side([look.screenshot, look.picture, marked], captions, scale=2)
+    return [
+        Artifact("panel.png", "The screenshot against the panel", encode_png(sheet)),
+        photo_artifact(look.photo),
+    ]
+
+
+def photo_artifact(photo: Picture) -> Artifact:
+    return Artifact("photo.jpg", "The camera's frame", cv2.imencode(".jpg", photo)[1].tobytes())
+
+
+def _diagnose(camera: Camera, look: Look) -> Finding:
+    calibration = camera.calibration
+    assert calibration, "a look needs one"
+    around = compare_surroundings(calibration.scene, look.photo, calibration.geometry)
+    if around is Surroundings.CHANGED:
+        raise camera.moved("was moved, or faces another board")
+    if _is_blank(calibration, look):
+        if around is Surroundings.UNKNOWN and not _glass_is_lit(calibration, look.photo):
+            raise camera.moved("sees nothing: its lens is covered, or the panel is dark")
+        return Symptom.DEAD, "it is blank, while the screenshot is not"
+    if finding := _disguised(calibration, look):
+        return finding
+    place = _place_of(look, calibration.geometry)
+    if place and place.distance_from(calibration.geometry) > MOVED_PX:
+        if finding := _shifted(calibration, look, place):
+            return finding
+        raise camera.moved("was bumped, or the board was")
+    return _in_place(camera, calibration, look)
+
+
+def _in_place(camera: Camera, calibration: Calibration, look: Look) -> Finding:
+    """The panel has not moved, and shows something wrong."""
+    alike = likeness(look.picture, look.screenshot, calibration.visible)
+    for earlier in camera.earlier_screens:
+        if camera.calibrated and compare(calibration, look.photo, earlier).matches:
+            return Symptom.STUCK, "it still shows an earlier picture"
+    if alike > SAME_PICTURE and _sharpness(calibration, look) < MIN_SHARPNESS:
+        raise camera.moved("has lost its focus")
+    if not camera.calibrated:
+        raise camera.moved("does not see what this board shows")
+    if alike < SAME_PICTURE and _sharpness(calibration, look) >= MIN_SHARPNESS:
+        return Symptom.STUCK, "it shows another picture than the screenshot"
+    if camera.fitted_at is None or time.monotonic() - camera.fitted_at > FRESH_S:
+        raise camera.moved("sees the panel differently: the light may have changed")
+    if colours := look.wrong_colours:
+        return Symptom.MISCOLOURED, ", ".join(map(str, colours[:3]))
+    if not look.wrong.any():
+        return Symptom.MARRED, f"its {' and '.join(look.lost_sides)} edge is missing"
+    rows, columns = np.nonzero(look.wrong)
+    where = f"x = {columns.min()} to {columns.max()}, y = {rows.min()} to {rows.max()}"
+    return Symptom.MARRED, f"{len(rows)} of its pixels differ from the screenshot, at {where}"
+
+
+def _is_blank(calibration: Calibration, look: Look) -> bool:
+    inner = cv2.erode(calibration.visible.astype(np.uint8), np.ones((13, 13)), borderValue=[0]) > 0
+    seen, meant = (
+        float((blur(each, 1.2) - blur(each, 4))[inner].std())
+        for each in (look.picture.astype(np.float32), look.screenshot.astype(np.float32))
+    )
+    return seen < min(BLANK_LEVELS, meant / 4)
+
+
+def _glass_is_lit(calibration: Calibration, photo: Picture) -> bool:
+    sample = calibration.geometry.sample(photo, 1).max(axis=2)
+    ring = np.concatenate([sample[0], sample[-1], sample[:, 0], sample[:, -1]])
+    return bool(np.median(sample[MARGIN:-MARGIN, MARGIN:-MARGIN]) > np.median(ring) + 40)
+
+
+def _disguised(calibration: Calibration, look: Look) -> Finding | None:
+    """The right picture in the right place, but as a wrong display register would show it."""
+    meant = look.screenshot
+    disguises: dict[Finding | None, Array] = {
+        None: meant,
+        (Symptom.MIRRORED, "left and right are swapped"): meant[:, ::-1],
+        (Symptom.MIRRORED, "top and bottom are swapped"): meant[::-1],
+        (Symptom.MIRRORED, "rows and columns are swapped"): meant.swapaxes(0, 1),
+        (Symptom.TURNED, "the picture is upside down"): np.rot90(meant, 2),
+        (Symptom.TURNED, "the picture lies on its left side"): np.rot90(meant, 1),
+        (Symptom.TURNED, "the picture lies on its right side"): np.rot90(meant, 3),
+        (Symptom.MISCOLOURED, "it shows the screenshot's negative"): ~meant,
+    }
+    alike = {
+        name: likeness(look.picture, each, calibration.visible) for name, each in disguises.items()
+    }
+    best = max(alike, key=alike.__getitem__)
+    if alike[best] < SAME_PICTURE:
+        return None
+    swapped = np.ascontiguousarray(meant[..., ::-1])
+    if not best and compare(calibration, look.photo, swapped).matches:
+        return Symptom.MISCOLOURED, "red and blue are swapped"
+    return best
+
+
+def _place_of(look: Look, before: Geometry) -> Geometry | None:
+    """Where the screenshot is in the photo now, if anywhere."""
+    pairs = [(look.photo, look.screenshot)]
+    nearby = align(pairs, before, COARSE + FINE)
+    if nearby.likeness > CERTAIN:
+        return nearby.geometry
+    found = Finder(pairs).find()
+    found = found and align(pairs, found.geometry, FINE)
+    return found.geometry if found and found.likeness > SAME_PICTURE else None
+
+
+def _shifted(calibration: Calibration, look: Look, place: Geometry) -> Finding | None:
+    """A shifted picture moves by whole pixels and loses an edge. A bumped one stays whole."""
+    seen, meant = (each.mean(axis=2, dtype=np.float32) for each in (look.picture, look.screenshot))
+    x, y = (round(each) for each in cv2.phaseCorrelate(meant, seen)[0])
+    points = grid(1 / 8)
+    gaps = np.linalg.norm(
+        place.project(points) - calibration.geometry.project(points + (x, y)), axis=-1
+    )
+    if (x, y) == (0, 0) or np.median(gaps) * SIDE / place.panel_px > 2 * MOVED_PX:
+        return None
+    followed = replace(calibration, geometry=place)
+    if not compare(followed, look.photo, look.screenshot).lost_sides:
+        return None
+    moves = [
+        f"{abs(pixels)} px {names[pixels > 0]}"
+        for pixels, names in ((x, ("left", "right")), (y, ("up", "down")))
+        if pixels
+    ]
+    return Symptom.SHIFTED, f"the picture lies {' and '.join(moves)} of its place"
+
+
+def _sharpness(calibration: Calibration, look: Look) -> float:
+    """The fine detail in what the camera sees against its coarse detail. The screenshot's is 1."""
+
+    def fineness(picture: Picture) -> float:
+        grey = picture.mean(axis=2, dtype=np.float32)
+        fine, coarse = blur(grey, 0.7) - blur(grey, 1.4), blur(grey, 2) - blur(grey, 4)
+        return float(fine[calibration.visible].std() / (coarse[calibration.visible].std() + 1e-6))
+
+    return fineness(look.picture) / (fineness(look.screenshot) + 1e-6)
