@@ -16,6 +16,7 @@ from rig.camera.screens.colours import (
     DieColours,
     die_colours,
 )
+from rig.protocol import Cam
 from rig.virtual.drawing.banner import paint_banner
 from rig.virtual.drawing.canvas import Canvas, Rect, fill, outline
 from rig.virtual.drawing.dice_cam.die import Die, paint_dice
@@ -25,7 +26,6 @@ from rig.virtual.drawing.dice_cam.tray import paint_tray
 from rig.virtual.drawing.flat_dice import paint_plate
 from rig.virtual.drawing.views import CamView
 
-COMING_IN, SHAKING, TUMBLING, AT_REST, GOING_OUT = range(1, 6)
 BANNER_Y = 112
 CONFETTI_DASHES = 36
 CONFETTI_COLOURS = (RED, GOLD, LIGHT_FELT, CYAN, BLUE, WHITE)
@@ -39,15 +39,15 @@ def paint_cam(canvas: Canvas, view: CamView, felt: int, clock: int) -> None:
     colours = die_colours(view.seat, felt)
     paint_scene(canvas, *_staging(view), colours)
     paint_plate(canvas, view.roll_number, view.held, colours)
-    if view.phase == COMING_IN:
+    if view.phase == Cam.COMING_IN:
         canvas[len(canvas) * (view.phase_tick + 1) // WIPE_IN_TICKS :] = INK
-    elif view.phase == SHAKING:
+    elif view.phase == Cam.SHAKING:
         _paint_power_meter(canvas, view.power)
-    elif view.phase == AT_REST and view.banner:
+    elif view.phase == Cam.AT_REST and view.banner:
         paint_banner(canvas, view.banner, BANNER_Y, clock)
         if view.banner == "YACHT!":
             paint_confetti(canvas, view.tumble_seed, view.phase_tick)
-    elif view.phase == GOING_OUT:
+    elif view.phase == Cam.GOING_OUT:
         canvas[: len(canvas) * view.phase_tick // WIPE_OUT_TICKS] = INK
 
 
@@ -74,11 +74,11 @@ def _staging(view: CamView) -> tuple[list[Die], Lens]:
     if not view.thrown:
         return [], THROW_LENS
     throw = plan_throw(view.thrown, view.tumble_seed, view.tumble_steps, view.power)
-    if view.phase in (COMING_IN, SHAKING):
+    if view.phase in (Cam.COMING_IN, Cam.SHAKING):
         return throw.shaken(view.phase_tick), THROW_LENS
-    if view.phase == TUMBLING:
+    if view.phase == Cam.TUMBLING:
         return throw.tumbling(view.phase_tick), THROW_LENS
-    rest_tick = view.phase_tick if view.phase == AT_REST else FINAL_REST_TICK
+    rest_tick = view.phase_tick if view.phase == Cam.AT_REST else FINAL_REST_TICK
     return throw.resting, crane_lens([die.centre for die in throw.resting], rest_tick)
 
 
