@@ -50,7 +50,7 @@ def best_box_tie_high(_sound: Sound[Box], card: Card, dice: Dice) -> Box:
     return max(reversed(offers), key=offers.__getitem__)
 
 
-@INPUT.fault((Game, "why_no_roll"), "A roll with all five dice held is not refused", "rolling")
+@INPUT.fault((Game, "why_no_roll"), "A roll with all five dice held is not refused", "scoring")
 def roll_with_all_held(sound: Sound[str | None], game: Game) -> str | None:
     return None if game.held == ALL_HELD and game.rolls_left else sound(game)
 

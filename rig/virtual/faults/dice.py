@@ -3,7 +3,7 @@
 from rig.rules import Dice, DiceSource
 from rig.virtual.faults.family import Family, Kind, Sound
 
-DICE = Family(Kind.DICE, "rolling")
+DICE = Family(Kind.DICE, "scoring")
 _THROW = (DiceSource, "throw")
 
 

@@ -41,7 +41,7 @@ def hang_in_house_plan(sound: Sound[int], card: Card, dice: Dice) -> int:
     return sound(card, dice)
 
 
-@HANGS.fault((DiceCam, "throw"), "The physics never ends for a single die", "rolling")
+@HANGS.fault((DiceCam, "throw"), "The physics never ends for a single die", "scoring")
 def hang_on_single_die(sound: Sound[None], cam: DiceCam, game: Game) -> None:
     sound(cam, game)
     if len(cam.thrown_faces) == 1:
