@@ -14,6 +14,7 @@ from rig.protocol.transcript import TraceRecorder, WireLog
 from rig.protocol.traps import TrapGuard
 
 QUERY_ATTEMPTS = 5
+_TICK_ATTEMPTS = 3
 _QUERIES = frozenset("?!HS")
 _TICKS_PER_DRAWN_FRAME = 3
 # The simulator's clock wraps at about 512,000 drawn frames, and its BUG lines are then false.
@@ -196,7 +197,7 @@ class Connection:
     def _still_ticks(self) -> bool:
         """Tell a lost acknowledgement from a game that has stopped."""
         exchange = self._attached()
-        for _ in range(2):
+        for _ in range(_TICK_ATTEMPTS):
             exchange.round_trip((commands.ticks(1),))
             if any(map(replies.is_tick_ack, exchange.heard)):
                 return True

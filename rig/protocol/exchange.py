@@ -53,6 +53,7 @@ class Exchange:
         self._reader = LineReader()
         self._frame: int | None = None
         self._ack_due: float | None = None
+        self._last_look = 0.0
         self._fences = 0
         self._barriers = 0
 
@@ -179,10 +180,11 @@ class Exchange:
 
     def _read_reply(self, deadline: float, *, screenshots: bool = False) -> bytes | None:
         while (line := self._reader.next_reply(screenshots=screenshots)) is None:
-            remaining_s = deadline - time.monotonic()
-            if remaining_s <= 0:
+            # Look once more after the deadline: it may be this process that was held up.
+            if self._last_look >= deadline:
                 return None
-            self._reader.feed(self.link.read(remaining_s))
+            self._last_look = time.monotonic()
+            self._reader.feed(self.link.read(max(deadline - self._last_look, 0)))
         if len(self.heard) >= _KEPT_LINES:
             del self.heard[0]
         self.heard.append(line)

@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 PAGE_BYTES = 256
@@ -105,7 +105,7 @@ class SavePage:
         if zlib.crc32(data[:_CRC_OFFSET]) != int.from_bytes(data[_CRC_OFFSET:USED_BYTES], "little"):
             raise DamagedPage("its CRC is wrong")
         game = SavedGame.decode(data[_HEAD.size : _CRC_OFFSET]) if has_game else None
-        return cls(*[*numbers, game])
+        return replace(cls(*numbers), game=game)
 
 
 @dataclass(frozen=True)

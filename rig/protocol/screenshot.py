@@ -48,7 +48,7 @@ class Screenshot:
 
         entries = np.frombuffer(self.raw, "<u2", offset=PIXEL_BYTES)
         nibbles = np.stack([entries >> 1, entries >> 7, entries >> 12], axis=1) & 0xF
-        palette = (nibbles * 17).astype(np.uint8)
+        palette: NDArray[np.uint8] = (nibbles * 17).astype(np.uint8)
         palette.flags.writeable = False
         return palette
 

@@ -1,0 +1,25 @@
+import pytest
+
+from rig.protocol import Connection
+from tests.protocol.toy_board import Clock, ToyBoard
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = Clock()
+    monkeypatch.setattr("rig.protocol.exchange.time", clock)
+    return clock
+
+
+@pytest.fixture
+def toy(clock):
+    return ToyBoard(clock)
+
+
+@pytest.fixture
+def connection(toy):
+    """Greeted, and with its frame counter known to be 1."""
+    connection = Connection(toy)
+    connection.tick(1)
+    toy.writes.clear()
+    return connection
