@@ -55,8 +55,9 @@ def _finder_scene(chance: random.Random) -> Scene:
         return Scene(effects.ruined(scene.picture, chance), at_rest=False)
     if chance.random() < 0.3:
         return scene
+    photo = effects.photographed(scene.picture, chance, chance.random() * 1.2)
     return replace(
-        scene, picture=effects.photographed(scene.picture, chance, chance.random() * 1.2)
+        scene, picture=effects.cornered(photo, chance) if chance.random() < 0.4 else photo
     )
 
 
@@ -68,8 +69,8 @@ def _ways_to_dice(centres: list[Point]) -> np.ndarray:
 
 def _face_examples(chance: random.Random) -> list[tuple[Picture, int]]:
     """Drawing is the dear part, so each throw is used twice."""
-    scene = resting_throw(chance, chance.choices((1, 2, 3, 4, 5), (1, 1, 1, 2, 15))[0])
-    photo = effects.photographed(scene.picture, chance, chance.triangular(0, 1.4, 0.6))
+    scene = resting_throw(chance, chance.choices((1, 2, 3, 4, 5), (1, 1, 1, 3, 24))[0])
+    photo = effects.photographed(scene.picture, chance, chance.triangular(0, 1.3, 0.6))
     other = scene.picture
     if chance.random() < 0.4:
         other = effects.photographed(scene.picture, chance, chance.uniform(0, 0.7))

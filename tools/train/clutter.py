@@ -2,34 +2,40 @@
 
 import math
 import random
-import string
 
-from rig.camera.screens.colours import CYAN, GOLD, INK, RAINBOW, SHIMMER, WHITE, WINE
+import numpy as np
+
+from rig.camera.screens.colours import CYAN, GOLD, INK, RAINBOW, WHITE, WINE
 from rig.virtual.drawing.canvas import Canvas, spread, stamp
 from rig.virtual.drawing.dice_cam.painter import CONFETTI_COLOURS
-from rig.virtual.drawing.lettering import text_mask
-
-CHARACTERS = string.ascii_uppercase + string.digits + "!   "
 
 
 def add_to_throw(canvas: Canvas, chance: random.Random) -> None:
     if chance.random() < 0.35:
         add_lettering(canvas, chance.randint(106, 116), chance)
-    if chance.random() < 0.2:
+    if chance.random() < 0.25:
         _add_confetti(canvas, chance)
 
 
 def add_lettering(canvas: Canvas, centre_y: int, chance: random.Random) -> None:
+    """A banner in an alphabet made up on the spot."""
     scale = chance.randint(2, 4)
-    text = chance.choices(CHARACTERS, k=chance.randint(5, 32 // scale))
+    letters = chance.randint(5, 32 // scale)
     bands = chance.choice(
-        ([GOLD], [CYAN], [WHITE, GOLD, GOLD, GOLD], [SHIMMER], chance.choices(range(16), k=8))
+        (
+            [GOLD],
+            [CYAN],
+            [WHITE, GOLD, GOLD, GOLD],
+            [WHITE, CYAN, CYAN],
+            chance.choices(range(16), k=8),
+        )
     )
     rim, shadow = chance.choice((INK, INK, RAINBOW)), chance.choice((INK, WINE))
     wave = chance.uniform(0, math.tau)
-    for place, letter in enumerate(text):
-        mask = text_mask(letter, scale)
-        x = 64 + (2 * place - len(text)) * 2 * scale
+    for place in range(letters):
+        glyph = np.array([chance.random() < 0.7 for _ in range(15)]).reshape(5, 3)
+        mask = glyph.repeat(scale, axis=0).repeat(scale, axis=1)
+        x = 64 + (2 * place - letters) * 2 * scale
         y = centre_y - len(mask) // 2 + round(2 * math.sin(wave + place))
         grown = spread(mask)
         stamp(canvas, grown, x, y, shadow)

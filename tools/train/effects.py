@@ -19,8 +19,10 @@ def photographed(picture: Picture, chance: random.Random, severity: float) -> Pi
     """A severity of 0.5 is an ordinary webcam, and 1 a poor one that is badly set up."""
     gamma = chance.choice((1.0, 2.2, 2.2))  # A lens blurs light, which washes out thin dark lines.
     light = cv2.LUT(picture, np.linspace(0, 1, 256, dtype=np.float32) ** gamma)
-    light = _misaligned(light, chance, severity)
-    light = _blurred(light, chance, severity)
+    if chance.random() < 0.45:
+        light = _restored(light, chance, severity)
+    else:
+        light = _blurred(_misaligned(light, chance, severity), chance, severity)
     if chance.random() < 0.4:
         light = _with_moire(light, chance, severity)
     if chance.random() < 0.3:
@@ -33,6 +35,17 @@ def photographed(picture: Picture, chance: random.Random, severity: float) -> Pi
         tones = cv2.addWeighted(tones, 1 + amount, cv2.GaussianBlur(tones, (5, 5), 0.8), -amount, 0)
     photo = cv2.convertScaleAbs(np.maximum(tones, 0), alpha=255)
     return _compressed(photo, chance) if chance.random() < 0.15 * severity else photo
+
+
+def cornered(picture: Picture, chance: random.Random) -> Picture:
+    """A turned panel's corners are black where they leave the camera's frame."""
+    picture = picture.copy()
+    for across in (_COLUMNS, SIDE - _COLUMNS):
+        for down in (_ROWS, SIDE - _ROWS):
+            if chance.random() < 0.5:
+                slant = chance.uniform(0.5, 1.5)
+                picture[across * slant + down * (2 - slant) < chance.uniform(0, 48)] = 0
+    return picture
 
 
 def ruined(picture: Picture, chance: random.Random) -> Picture:
@@ -57,8 +70,20 @@ def ruined(picture: Picture, chance: random.Random) -> Picture:
             )
 
 
+def _restored(light: Light, chance: random.Random, severity: float) -> Light:
+    """Calibration undid the blur, too little or too much, and raised the fine noise with it."""
+    light = _misaligned(light, chance, severity / 2) if chance.random() < 0.5 else light
+    grain = _noise(chance)
+    grain = grain - cv2.blur(grain, (3, 3)) * chance.random()
+    if chance.random() < 0.5:
+        grain = cv2.merge([grain[..., 0]] * 3)
+    softness = chance.uniform(-0.3, 0.6) * severity
+    light = cv2.addWeighted(light, 1 - softness, cv2.GaussianBlur(light, (5, 5), 0.8), softness, 0)
+    return light + grain * (np.abs(light) + 0.15) * (chance.random() * 0.2 * severity)
+
+
 def _misaligned(light: Light, chance: random.Random, severity: float) -> Light:
-    """A small error of position, which the panel's colour stripes make different for each colour."""
+    """A small error of position, different for each of the panel's colour stripes."""
     error = np.array([[chance.gauss(0, severity) for _ in range(3)] for _ in range(2)])
     stretch = error[:, :2] * 0.003
     shift = error[:, 2] * 0.25 - stretch.sum(axis=1) * SIDE / 2

@@ -50,14 +50,14 @@ class RoughLens(Lens):
 
 def resting_throw(chance: random.Random, count: int) -> Scene:
     felt, seat = chance.randrange(4), chance.choices(range(4), SEAT_WEIGHTS)[0]
-    centres = motion.scatter(count, chance, spread=chance.uniform(0.5, 1.8))
+    centres = motion.scatter(count, chance, chance.uniform(0.6, 1.7), chance.uniform(0.6, 3))
     faces = [chance.randint(1, 6) for _ in centres]
     dice = [_resting_die(face, at, chance) for face, at in zip(faces, centres, strict=True)]
     lens = _lens(centres, chance)
     canvas = new_canvas(INK)
     colours = die_colours(seat, felt)
     paint_scene(canvas, dice, lens, colours)
-    held = 5 - count if chance.random() < 0.8 else chance.randrange(5)
+    held = chance.randrange(5)  # Unrelated to the count, which the reader checks against it.
     paint_plate(canvas, chance.randint(1, 3), _faces(held, chance), colours)
     if chance.random() < 0.3:
         lettering = canvas[4:11, 5:41]

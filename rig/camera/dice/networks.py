@@ -20,6 +20,8 @@ MODELS = Path(__file__).parent / "models"
 LEAST_CELL_LOGIT = -1.0  # Generous, since the face network can still say that there is no die.
 SAME_DIE_PX = 6.0  # Two top faces are never nearer than about 9.
 MOST_CANDIDATES = 12
+LOWEST_DIE_Y = 105  # The crane keeps the dice above the banner.
+LEAST_HELD_CHANCE = 0.03
 
 _one_at_a_time = threading.Lock()  # A cv2.dnn network holds its input, and boards share it.
 
@@ -36,14 +38,14 @@ class Sighting:
 @dataclass(frozen=True, eq=False)
 class Frame:
     at_rest: bool
-    held: int  # Dice on the plate.
+    held: list[int]  # How many dice the plate may hold, likeliest first: a photo can crop it.
     dice: list[Sighting]
 
 
 def look_at(picture: Picture) -> Frame:
     cells, at_rest, held = _run("finder", picture[None], ["cells", "at_rest", "held"])
     if at_rest.item() < 0:
-        return Frame(at_rest=False, held=0, dice=[])
+        return Frame(at_rest=False, held=[], dice=[])
     centres = _centres(cells[0])
     dice = []
     if centres:
@@ -53,7 +55,9 @@ def look_at(picture: Picture) -> Frame:
             for (x, y), scores in zip(centres, logits, strict=True)
             if scores.argmax() != NO_DIE
         ]
-    return Frame(at_rest=True, held=int(held.argmax()), dice=dice)
+    chances = np.exp(normalised(held[0]))
+    counts = [int(count) for count in np.argsort(-chances) if chances[count] > LEAST_HELD_CHANCE]
+    return Frame(at_rest=True, held=counts, dice=dice)
 
 
 def normalised(logits: Scores) -> Scores:
@@ -70,7 +74,8 @@ def _centres(cells: Scores) -> list[tuple[float, float]]:
     centres: list[tuple[float, float]] = []
     for cell in np.argsort(-logits):
         centre = float(xs[cell]), float(ys[cell])
-        if all(math.dist(centre, other) > SAME_DIE_PX for other in centres):
+        new = all(math.dist(centre, other) > SAME_DIE_PX for other in centres)
+        if new and centre[1] < LOWEST_DIE_Y:
             centres.append(centre)
     return centres[:MOST_CANDIDATES]
 

@@ -52,7 +52,7 @@ def read_dice(picture: Picture, *later_pictures: Picture) -> DiceReading:
     resting = [frame for frame in frames if frame.at_rest]
     if 2 * len(resting) <= len(frames):
         return DiceReading(why="this is not a sharp picture of the dice cam with the dice at rest")
-    whole = [frame for frame in resting if frame.dice and len(frame.dice) + frame.held == DICE]
+    whole = [frame for frame in resting if DICE - len(frame.dice) in frame.held]
     if 2 * len(whole) <= len(frames):
         return _miscount([frame for frame in resting if frame not in whole], len(frames))
     tracks = _follow(whole)
@@ -81,7 +81,7 @@ def _miscount(frames: list[Frame], given: int) -> DiceReading:
     agreeing = [f for f in frames if (len(f.dice), f.held) == (len(last.dice), last.held)]
     return DiceReading(
         dice,
-        f"found {len(dice)} thrown and {last.held} held, where there should be {DICE} dice",
+        f"found {len(dice)} thrown and {last.held[0]} held, where there should be {DICE} dice",
         miscounted=len(agreeing) == given and all(die.sure for die in dice),
     )
 

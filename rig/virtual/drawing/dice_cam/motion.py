@@ -18,11 +18,11 @@ LATEST_REPAINT_STEP = 45
 UNPAINTED = (1, 2, 3)
 
 _IN_HAND: tuple[Vector, ...] = (
-    (0, 30, -22),
-    (-17, 30, -22),
-    (17, 30, -22),
-    (-9, 46, -18),
-    (9, 46, -18),
+    (0, 22, -12),
+    (-17, 22, -12),
+    (17, 22, -12),
+    (-9, 40, -8),
+    (9, 40, -8),
 )
 
 
@@ -76,19 +76,19 @@ def plan_throw(faces: tuple[int, ...], seed: int, steps: int, power: float) -> T
     return Throw(resting, spins, steps, power)
 
 
-def scatter(count: int, chance: random.Random, spread: float = 1) -> list[Vector]:
-    """Resting places, which at a spread of 1 lie about as far apart as the firmware's do."""
+def scatter(count: int, chance: random.Random, width: float = 1, depth: float = 1) -> list[Vector]:
+    """Resting places, spread like the firmware's when the width and depth are 1."""
     middle_z = chance.gauss(77, 7)
     centres: list[Vector] = []
     while len(centres) < count:
         lane = len(centres) - (count - 1) / 2
-        x = chance.gauss(lane * min(26, 80 / count), 9) * spread
-        z = middle_z + chance.gauss(0, 15) * spread
+        x = chance.gauss(lane * min(26, 80 / count), 9) * width
+        z = middle_z + chance.gauss(0, 15) * depth
         apart = all(max(abs(x - other[0]), abs(z - other[2])) >= LEAST_GAP for other in centres)
         if apart and abs(x) <= MOST_X and NEAREST_Z <= z <= FARTHEST_Z:
             centres.append((x, HALF_EDGE, z))
         else:
-            spread += (1 - spread) / 50
+            width += (1 - width) / 50  # A squeezed or stretched row may have no room left.
     chance.shuffle(centres)
     return centres
 
