@@ -11,6 +11,10 @@ class NoBoardLeft(RigError):
     """Every board is in quarantine, so the rest of the run cannot be judged either."""
 
 
+class BoardsBusy(RigError):
+    """Others have held every suitable board for longer than this run will wait."""
+
+
 class OverBudget(RigError):
     """The saves would wear a board's flash more than its budget allows."""
 

@@ -12,7 +12,7 @@ from rig.shelf.recovery import Recovery
 from rig.shelf.station import Station
 from rig.shelf.warden import Trouble, Warden
 from rig.shelf.wear import Wear
-from rig.verdict import CameraMoved, RigProblem
+from rig.verdict import CameraFault, CameraMoved, RigProblem
 
 if TYPE_CHECKING:
     from rig.camera.live import Camera
@@ -61,7 +61,7 @@ class Lease:
         return self._station.ready
 
     def reset(self) -> SavePages | None:
-        return resetting.reset(self._station)
+        return resetting.reset(self._station, read_pages=True).pages
 
     def before_save(self) -> None:
         self._wear.count_save(self.entry)
@@ -80,12 +80,25 @@ class Lease:
     def close_camera(self) -> None:
         self._station.close_camera()
 
+    def camera_is_missing(self) -> bool:
+        """Whether it cannot be opened at all, unlike one that is frozen or faces elsewhere."""
+        from rig.camera.devices import open_capture
+
+        camera = self.open_camera()
+        self.close_camera()
+        try:
+            if camera:
+                open_capture(camera.source).release()
+        except CameraFault:
+            return True
+        return False
+
     def calibrate(self, *, force: bool = False) -> None:
         """This shows other screens, so it must come before a test, never during one."""
         if camera := self.open_camera():
             from rig.player.calibrating import ensure_calibrated
 
-            ensure_calibrated(self.connection, camera, force=force)
+            ensure_calibrated(self.connection, camera, force, self._station.tuning)
 
     def connect(self, *, wait: bool = False) -> None:
         self._station.connect(wait=wait)

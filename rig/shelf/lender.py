@@ -12,6 +12,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from rig.shelf.entries import BoardEntry
+from rig.shelf.errors import BoardsBusy
 from rig.shelf.locks import BoardLock
 from rig.shelf.station import Station
 from rig.shelf.waiting import Ticket, waiters
@@ -30,17 +31,16 @@ class _Holding:
 
 
 class Lender:
-    def __init__(self, make_station: Callable[[BoardEntry], Station], wait_s: float) -> None:
+    def __init__(self, make_station: Callable[[BoardEntry], Station]) -> None:
         self._make_station = make_station
-        self._wait_s = wait_s
         self._guard = threading.RLock()
         self._held: dict[str, _Holding] = {}
         self._closed = threading.Event()
         self._keeper: threading.Thread | None = None
 
-    def borrow(self, choose: Callable[[], Sequence[BoardEntry]]) -> Station:
+    def borrow(self, choose: Callable[[], Sequence[BoardEntry]], wait_s: float) -> Station:
         """One of the boards that `choose` allows. It is asked afresh while waiting."""
-        deadline = time.monotonic() + self._wait_s
+        deadline = time.monotonic() + wait_s
         ticket = Ticket(TURN_S)
         try:
             self._give_way(only_if_due=True)
@@ -51,8 +51,8 @@ class Lender:
                         raise RigError("the run is over, and its shelf is closed")
                     if station := self._reuse(entries) or self._take_free(entries, ticket):
                         return station
-                if time.monotonic() > deadline:
-                    raise self._gave_up(entries)
+                if time.monotonic() >= deadline:
+                    raise _gave_up(entries, wait_s)
                 self._give_way()
                 if wanted := [entry.key for entry in entries if entry.exclusive]:
                     ticket.stand(wanted)
@@ -125,12 +125,13 @@ class Lender:
             if holding.lock:
                 holding.lock.release()
 
-    def _gave_up(self, entries: Sequence[BoardEntry]) -> RigError:
-        holders = "; ".join(
-            f"{entry.name} is held by {BoardLock(entry.key).holder() or 'this run'}"
-            for entry in entries
-        )
-        return RigError(
-            f"no board came free in {self._wait_s / 60:g} minutes: {holders}",
-            "end the other run, or raise `wait_minutes` in the shelf file",
-        )
+
+def _gave_up(entries: Sequence[BoardEntry], wait_s: float) -> BoardsBusy:
+    holders = "; ".join(
+        f"{entry.name} is held by {BoardLock(entry.key).holder() or 'another test'}"
+        for entry in entries
+    )
+    return BoardsBusy(
+        f"no board came free in {wait_s / 60:g} minutes: {holders}",
+        "end the other run, or raise `wait_minutes` in the shelf file",
+    )

@@ -8,7 +8,7 @@ from rig.protocol.errors import Hang, LostPort, PortRefused, Silence, WrongGame
 from rig.shelf.entries import Kind
 from rig.shelf.errors import NotOurs
 from rig.shelf.power import cycle_power
-from rig.shelf.resetting import enter_bootloader, leave_bootloader
+from rig.shelf.resetting import reset
 from rig.shelf.station import Station
 from rig.shelf.virtual_device import VirtualDevice
 from rig.verdict import BoardFault, FirmwareFailure, WedgedCam
@@ -27,6 +27,11 @@ class Recovery:
     setbacks: dict[str, BoardFault | FirmwareFailure] = field(default_factory=dict)  # By cure.
     # The game itself had stopped, on hardware that a reset then showed to be sound.
     game_was_stuck: bool = False
+
+    @property
+    def strain(self) -> int:
+        """How much this counts against a board. Lost replies are common, and cheap to cure."""
+        return 1 if self.cure == RESYNCHRONISING else 3
 
     @property
     def crash_in_the_test(self) -> FirmwareFailure | None:
@@ -91,11 +96,8 @@ class _Ladder:
         self._station.hand_back()
 
     def _reset(self) -> None:
-        entered = enter_bootloader(self._station)
-        leave_bootloader(self._station, entered.client)
-        self._recovery.game_was_stuck = self._would_not_tick() or (
-            self._was_silent() and entered.needed_touch
-        )
+        ignored_b = reset(self._station).needed_touch
+        self._recovery.game_was_stuck = self._would_not_tick() or (self._was_silent() and ignored_b)
 
     def _restart(self) -> None:
         self._station.close()
@@ -109,7 +111,7 @@ class _Ladder:
             self._resynchronise()
         except (Silence, Hang, WedgedCam, FirmwareFailure):
             # With its battery in, only USB has restarted. It may also be at the bootloader's menu.
-            leave_bootloader(self._station, enter_bootloader(self._station).client)
+            reset(self._station)
 
     def _would_not_tick(self) -> bool:
         return isinstance(self._recovery.setbacks.get(RESYNCHRONISING), Hang)

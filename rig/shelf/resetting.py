@@ -11,6 +11,7 @@ from rig.protocol.links import SerialLink
 from rig.shelf.errors import ResetFailed
 from rig.shelf.station import POLL_S, Station
 from rig.shelf.virtual_device import VirtualDevice
+from rig.verdict import RigProblem
 
 _REMEDY = "switch the board off and on; `rig doctor` says more"
 _BOOTLOADER_EXTRA_S = 4.0  # Upstream allows the bootloader this much longer than the game.
@@ -23,12 +24,22 @@ class Entered:
     needed_touch: bool  # The game ignored `B`. One that is merely mute obeys it.
 
 
-def reset(station: Station) -> SavePages | None:
-    """Reset the board, and return its save pages where the bootloader can read them."""
-    client = enter_bootloader(station).client
-    pages = client.read_pages()
-    leave_bootloader(station, client)
-    return pages
+@dataclass(frozen=True)
+class Reset:
+    needed_touch: bool
+    pages: SavePages | None  # If they were asked for, and the bootloader can read them.
+
+
+def reset(station: Station, *, read_pages: bool = False) -> Reset:
+    try:
+        entered = enter_bootloader(station)
+        pages = entered.client.read_pages() if read_pages else None
+        leave_bootloader(station, entered.client)
+    except KeyboardInterrupt:
+        with suppress(RigProblem):  # The bootloader never leaves by itself.
+            _finish_reset(station)
+        raise
+    return Reset(entered.needed_touch, pages)
 
 
 def enter_bootloader(station: Station) -> Entered:
@@ -66,6 +77,16 @@ def leave_bootloader(station: Station, client: Bootloader) -> None:
         cause = f"the game did not come back after a reset: {lost.cause}"
         raise ResetFailed(cause, _REMEDY) from None
     _prove_running_free(station)
+
+
+def _finish_reset(station: Station) -> None:
+    deadline = time.monotonic() + station.deadlines.greeting_s
+    station.disconnect()
+    while not station.connection.link and time.monotonic() < deadline:
+        time.sleep(POLL_S)
+        with suppress(LostPort):
+            station.open_port()
+    leave_bootloader(station, enter_bootloader(station).client)
 
 
 def _vanishes(station: Station) -> bool:

@@ -189,7 +189,7 @@ def _serial_at(port: str | None) -> str | None:
         board = discovery.board_at(port) if port else None
     except NotOurs:
         return None  # It is refused when it is opened, and the other boards carry on.
-    return board and board.serial
+    return board.serial if board else None
 
 
 def _port_key(port: str | None) -> str | None:

@@ -41,7 +41,8 @@ class Shelf:
         self._wear = Wear(request)
         self._warden = Warden(self.journal)
         self._matcher = Matcher(self.entries, request, self.journal, self._wear)
-        self._lender = Lender(outfitter.station, selection.wait_minutes * 60)
+        self._lender = Lender(outfitter.station)
+        self._wait_s = selection.wait_minutes * 60
 
     def __enter__(self) -> Self:
         return self
@@ -85,7 +86,7 @@ class Shelf:
     ) -> Lease:
         """A live board that meets the needs. This waits its turn, and passes over dead boards."""
         while True:  # Each pass that fails takes one board out of the choice.
-            lease = self._borrow(lambda: self._matcher.suitable(needs, only, avoid))
+            lease = self._borrow(lambda: self._matcher.suitable(needs, only, avoid), self._wait_s)
             try:
                 if self._wake(lease) and self._has_the_build(lease, needs):
                     return lease
@@ -95,13 +96,13 @@ class Shelf:
                 raise
             lease.release()
 
-    def claim(self, name: str) -> Lease:
+    def claim(self, name: str, *, wait: bool = True) -> Lease:
         """Sole use of a board in whatever state it is, with its port not yet opened."""
         entry = self._matcher.named(name)
-        return self._borrow(lambda: [entry])
+        return self._borrow(lambda: [entry], self._wait_s if wait else 0)
 
-    def _borrow(self, choose: Callable[[], Sequence[BoardEntry]]) -> Lease:
-        station = self._lender.borrow(choose)
+    def _borrow(self, choose: Callable[[], Sequence[BoardEntry]], wait_s: float) -> Lease:
+        station = self._lender.borrow(choose, wait_s)
 
         def give_back() -> None:
             self._lender.give_back(station, keep=not self._warden.is_quarantined(station))

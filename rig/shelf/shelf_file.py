@@ -36,28 +36,30 @@ Saves = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class WearLimits(StrictModel):
-    per_run: Saves | None = Field(None, description="The most saves on a board in one run.")
-    lifetime: Saves | None = Field(None, description="The most saves on a board, ever.")
+    per_run: Saves | None = Field(default=None, description="The most saves on a board in one run.")
+    lifetime: Saves | None = Field(default=None, description="The most saves on a board, ever.")
 
 
 class ShelfBoard(StrictModel):
     name: Annotated[Word, Field(max_length=64)]
     serial: Annotated[str, AfterValidator(parse_serial)] | None = Field(
-        None, description="The USB serial string: CG and 24 hex digits."
+        default=None, description="The USB serial string: CG and 24 hex digits."
     )
     port: Annotated[Word, AfterValidator(specs.parse_port)] | None = Field(
-        None, description="A pyserial port or URL."
+        default=None, description="A pyserial port or URL."
     )
-    sim: tuple[str, ...] | Word | None = Field(None, description="A simulator's command.")
-    virtual: bool | dict[str, str | bool | float | list[str | int]] | Word | None = Field(
-        None, description="true, or a virtual board's settings."
+    sim: tuple[str, ...] | Word | None = Field(default=None, description="A simulator's command.")
+    virtual: bool | Word | dict[str, str | bool | float | list[str | int]] | None = Field(
+        default=None, union_mode="left_to_right", description="true, or a virtual board's settings."
     )
     camera: Annotated[Word | int, AfterValidator(str)] | None = Field(
-        None, description="A device path, an index or a stream URL."
+        default=None, description="A device path, an index or a stream URL."
     )
     labels: tuple[Word, ...] = ()
-    power_cycle: tuple[str, ...] = Field((), description="A program and its arguments.")
-    flash_writes: bool | None = Field(None, description="Whether tests may overwrite its save.")
+    power_cycle: tuple[str, ...] = Field(default=(), description="A program and its arguments.")
+    flash_writes: bool | None = Field(
+        default=None, description="Whether tests may overwrite its save."
+    )
     wear: WearLimits | None = None
 
     @property
@@ -134,13 +136,14 @@ class ShelfFile(VersionedModel):
     flash_writes: bool | None = None
     wear: WearLimits | None = None
     wait_minutes: Annotated[float, Field(gt=0, le=7 * 24 * 60)] = Field(
-        WAIT_MINUTES, description="How long to wait for a board that another run holds."
+        default=WAIT_MINUTES, description="How long to wait for a board that another run holds."
     )
     reply_seconds: Annotated[float, Field(ge=0.01, le=600)] = Field(
-        Deadlines.reply_s, description="How long a board may take over a reply."
+        default=Deadlines.reply_s, description="How long a board may take over a reply."
     )
     boot_seconds: Annotated[float, Field(ge=0.01, le=600)] = Field(
-        Deadlines.greeting_s, description="How long a board may take to return and start its game."
+        default=Deadlines.greeting_s,
+        description="How long a board may take to return and start its game.",
     )
     boards: Annotated[tuple[ShelfBoard, ...], Field(max_length=MAX_BOARDS)]
 

@@ -47,11 +47,12 @@ class Station:
         may_return = wait and self.entry.kind is not Kind.SIMULATOR
         deadline = time.monotonic() + (self.deadlines.greeting_s if may_return else 0)
         while True:
+            is_last_try = time.monotonic() >= deadline  # A failed try can itself take seconds.
             try:
                 return self._greet()
             except LostPort:
                 self.disconnect()
-                if time.monotonic() >= deadline:
+                if is_last_try:
                     raise
                 time.sleep(POLL_S)
 

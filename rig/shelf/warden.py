@@ -1,6 +1,7 @@
 """Deciding whether a board that has gone wrong may carry on, and keeping the record."""
 
 from collections import defaultdict
+from dataclasses import dataclass, field
 
 from rig.shelf.journal import Journal, Topic
 from rig.shelf.recovery import Recovery, recover
@@ -8,27 +9,37 @@ from rig.shelf.station import Station
 from rig.verdict import BoardFault, FirmwareFailure
 
 # A board that recovers every time, and yet never sees a test to its end, is no use either.
-MOST_FAULTS_IN_A_ROW = 8
+MOST_STRAIN = 30
 
 Trouble = BoardFault | FirmwareFailure
+
+
+@dataclass
+class _Streak:
+    """The faults since a board last saw a test through."""
+
+    faults: list[Trouble] = field(default_factory=list)
+    strain: int = 0
 
 
 class Warden:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._in_a_row: defaultdict[str, list[Trouble]] = defaultdict(list)
+        self._streaks: defaultdict[str, _Streak] = defaultdict(_Streak)
 
     def treat(self, station: Station, fault: Trouble) -> Recovery:
         """Recover the board, or else put it in quarantine."""
-        streak = self._in_a_row[station.entry.key]
-        streak.append(fault)
+        streak = self._streaks[station.entry.key]
         recovery = recover(station, fault)
-        if recovery.cure and len(streak) < MOST_FAULTS_IN_A_ROW:
+        streak.faults.append(fault)
+        streak.strain += recovery.strain
+        if recovery.cure and streak.strain < MOST_STRAIN:
             self._journal.record(Topic.RECOVERED, station.entry, _cause(fault), recovery.cure)
             return recovery
-        sequel = f"{len(streak)} faults in a row" if recovery.cure else _sequel(streak[0], recovery)
-        cause = f"{_cause(streak[0])} ({sequel})" if sequel else _cause(streak[0])
-        remedy = _remedy(streak[0], recovery)
+        first, count = streak.faults[0], len(streak.faults)
+        sequel = f"{count} faults in a row" if recovery.cure else _sequel(first, recovery)
+        cause = f"{_cause(first)} ({sequel})" if sequel else _cause(first)
+        remedy = _remedy(first, recovery)
         self._journal.record(Topic.QUARANTINED, station.entry, cause, remedy)
         station.disconnect()
         recovery.cure = None
@@ -36,7 +47,7 @@ class Warden:
 
     def vouch_for(self, station: Station) -> None:
         """It has seen a test through to a verdict."""
-        self._in_a_row.pop(station.entry.key, None)
+        self._streaks.pop(station.entry.key, None)
 
     def is_quarantined(self, station: Station) -> bool:
         return self._journal.first(Topic.QUARANTINED, station.entry) is not None

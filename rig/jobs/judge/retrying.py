@@ -20,7 +20,7 @@ from rig.verdict import (
     WedgedCam,
 )
 
-TRIES_ON_ONE_BOARD = 5
+MOST_STRAIN_ON_ONE_BOARD = 12  # As many lost replies, or four resets.
 FAULTS_BEFORE_SWAPPING = 2
 OTHER_SHAKES = 3
 RECALIBRATIONS = 3
@@ -43,6 +43,7 @@ class Retrying:
         self._only = only
         self._same_board: str | None = None
         self._faults: Counter[str] = Counter()
+        self._strain: Counter[str] = Counter()
         self._camera_faults: Counter[str] = Counter()
         self._kinds: Counter[type] = Counter()
         self._hung_at: list[int] = []
@@ -60,6 +61,7 @@ class Retrying:
         if crash := recovery.crash_in_the_test:
             return crash
         self._faults[lease.name] += 1
+        self._strain[lease.name] += recovery.strain
         if recovery.game_was_stuck and recovery.cure:
             return self._after_hang(lease, fault, recovery.cure, step)
         if recovery.cure in (None, POWER_CYCLE) and (error := self._fells_boards(lease, step)):
@@ -68,7 +70,7 @@ class Retrying:
             return Again(fault, "quarantine")
         if isinstance(fault, WedgedCam) and self._count(WedgedCam) > 1:
             return fault  # The test itself wedges it.
-        if self._faults[lease.name] >= TRIES_ON_ONE_BOARD:
+        if self._strain[lease.name] >= MOST_STRAIN_ON_ONE_BOARD:
             return fault
         return Again(fault, recovery.cure)
 
@@ -87,13 +89,11 @@ class Retrying:
         return self._after_camera_fault(lease, error)
 
     def _after_camera_fault(self, lease: Lease, fault: CameraFault) -> Again | RigProblem:
-        from rig.camera.live import CameraMissing
-
         self._camera_faults[lease.name] += 1
         lease.close_camera()
         if self._camera_faults[lease.name] < FAULTS_BEFORE_SWAPPING:
             return Again(fault, "opening the camera again")
-        if isinstance(fault, CameraMissing):
+        if lease.camera_is_missing():
             self._shelf.journal.record(Topic.CAMERA_MISSING, lease.entry, fault.cause, fault.remedy)
             return Again(fault, "giving up on the camera")
         with suppress(RigProblem):

@@ -1,0 +1,97 @@
+"""A look at every board on the shelf: its state, build, holder and wear."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from rig.player.known_state import probe_full_build
+from rig.protocol.bootloader import Bootloader
+from rig.protocol.errors import Crash, LostPort, PortRefused, Silence, WrongGame
+from rig.shelf.discovery import UsbBoard, attached_boards
+from rig.shelf.entries import BoardEntry, Kind
+from rig.shelf.errors import BoardsBusy
+from rig.shelf.lease import Lease
+from rig.shelf.ledger import Ledger
+from rig.shelf.locks import BoardLock
+from rig.shelf.shelf import Shelf
+from rig.verdict import FirmwareFailure, RigError, RigProblem, WedgedCam
+
+_STATES = {
+    PortRefused: "port refused",
+    LostPort: "absent",
+    Silence: "silent",
+    WrongGame: "another game",
+    WedgedCam: "cam wedged",
+    Crash: "crashed",
+}
+
+
+@dataclass
+class BoardRow:
+    name: str
+    where: str
+    state: str = "ready"
+    build: str = ""
+    holder: str = ""
+    wear: str = ""
+    trouble: str = ""
+
+
+def survey(shelf: Shelf) -> list[BoardRow]:
+    """Nothing is reset or saved, and a board that somebody holds is not disturbed."""
+    with ThreadPoolExecutor(len(shelf.entries)) as pool:
+        return list(pool.map(lambda entry: _look_at(shelf, entry), shelf.entries))
+
+
+def unshelved(shelf: Shelf) -> list[UsbBoard]:
+    """Attached CHGames that are none of these. They are listed, and never opened."""
+    known = {entry.serial for entry in shelf.entries}
+    return [board for board in attached_boards() if board.serial not in known]
+
+
+def _look_at(shelf: Shelf, entry: BoardEntry) -> BoardRow:
+    row = BoardRow(entry.name, _where(entry))
+    try:
+        with shelf.claim(entry.name, wait=False) as lease:
+            _examine(shelf, lease, row)
+    except BoardsBusy:
+        row.state, row.holder = "in use", BoardLock(entry.key).holder() or "a waiting run"
+    try:
+        row.wear = _wear(entry)
+    except RigProblem as problem:
+        row.wear, row.trouble = "ledger damaged", "\n".join([row.trouble, str(problem)]).strip()
+    return row
+
+
+def _examine(shelf: Shelf, lease: Lease, row: BoardRow) -> None:
+    try:
+        lease.connect()
+        row.build = lease.firmware
+        row.build += ", full" if probe_full_build(lease.connection, shelf.tuning) else ", lean"
+    except (RigError, FirmwareFailure) as problem:
+        states = (state for kind, state in _STATES.items() if isinstance(problem, kind))
+        row.state, row.trouble = next(states, "faulty"), str(problem)
+        if isinstance(problem, Silence) and _is_in_bootloader(lease):
+            row.state, row.trouble = "bootloader", "a run will start its game, if it has one"
+    finally:
+        lease.hand_back_in_haste()
+
+
+def _is_in_bootloader(lease: Lease) -> bool:
+    link = lease.connection.link
+    try:
+        return bool(lease.can_reset and link and Bootloader(link).probe())
+    except RigError:
+        return False
+
+
+def _where(entry: BoardEntry) -> str:
+    if entry.kind is Kind.USB:
+        return f"usb:{entry.serial}"
+    return entry.port or ("virtual" if entry.virtual else "simulator")
+
+
+def _wear(entry: BoardEntry) -> str:
+    if entry.budget is None:
+        return ""
+    wear = f"{Ledger(entry.key).read().lifetime:,} of {entry.budget.lifetime:,} saves"
+    return wear if entry.flash_writes else f"{wear}, writes off"
