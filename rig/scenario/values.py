@@ -16,6 +16,7 @@ from rig.rules.names import Named
 MAX_TICKS = 100_000
 MAX_MONEY = 1_000_000_000
 
+VARIABLE_SCHEMA = {"type": "string", "pattern": r"\$", "description": "A value from a case."}
 _SEPARATORS = re.compile(r"[\s,]+")
 
 

@@ -63,7 +63,7 @@ def _boxes(written: Any) -> dict[Box, int | None]:
     return boxes
 
 
-_POINTS_SCHEMA = {"anyOf": [{"type": "integer", "minimum": 0}, {"const": "open"}]}
+_POINTS_SCHEMA = {"anyOf": [{"type": "integer"}, {"const": "open"}, values.VARIABLE_SCHEMA]}
 Boxes = Annotated[
     dict[Box, int | None],
     PlainValidator(_boxes),

@@ -26,7 +26,7 @@ class NewGame(Step):
     short_key = "mode"
     mode: values.ModeName = Mode.SOLO
     seed: values.Seed | None = Field(None, description="The default is --rig-seed, or else 1.")
-    purse: values.Money = Field(500, description="Before the ante.")
+    purse: values.Money | None = Field(None, description="Before the ante. The default is 500.")
     ante: values.Money | None = Field(None, description="5, 25 or 100. The default is the lowest.")
     speed: values.SpeedName = Speed.NORMAL
     felt: values.FeltName = Felt.GREEN

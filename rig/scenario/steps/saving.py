@@ -99,4 +99,4 @@ class Soak(Step):
     def run(self, player: "Player") -> None:
         from rig.player.cycles import SaveCycles
 
-        SaveCycles(player, player.settings.run_seed).run(self.cycles, self.hard_every)
+        SaveCycles(player, player.settings.run_seed or 0).run(self.cycles, self.hard_every)

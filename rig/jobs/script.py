@@ -1,0 +1,118 @@
+"""`rig run`: one of upstream's scripts on any board, writing the files that it names."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from rig.camera.pictures import encode_gif, encode_png, side_by_side
+from rig.files.storage import write_atomically
+from rig.jobs.judge import Case, judge
+from rig.player.player import Player
+from rig.player.settings import PlayerSettings
+from rig.protocol import Screenshot
+from rig.report.commands import shell_line
+from rig.report.records import About
+from rig.report.status import exit_status
+from rig.report.text import printable, summary_lines
+from rig.report.writer import RunWriter
+from rig.scenario.scripts.cost import foreseen_saves
+from rig.scenario.scripts.guarded import GuardedBoard
+from rig.scenario.scripts.performer import Performer
+from rig.scenario.scripts.reading import SHEET, Script, read_script
+from rig.shelf.entries import Kind
+from rig.shelf.lease import Lease
+from rig.shelf.request import ShelfRequest
+from rig.shelf.shelf import open_shelf
+from rig.verdict import BadInput, ExitStatus, RigError, Verdict
+
+SNAP_SCALE = 3
+FILM_SCALE = 2
+_SHEET_COLUMNS = 4
+_SHORTEST_FRAME_MS = 20  # Viewers slow anything quicker down to a crawl.
+
+Echo = Callable[[str], None]
+
+
+def run_script(
+    request: ShelfRequest, path: Path, folder: Path, reports: Path, echo: Echo
+) -> ExitStatus:
+    script = read_script(path)
+    with open_shelf(request) as shelf:
+        output = FolderOutput(folder, echo)
+        if cost := shelf.check_cost(foreseen_saves(script, shelf.tuning) or None):
+            echo(cost)
+        command = shell_line(["rig", "run", str(path), str(folder)])
+        about = About("script", command, shelf.source, notices=shelf.notices(), planned=1)
+        writer = RunWriter(reports, about)
+        stopped = "the script did not run to its end"
+        try:
+            case = Case(str(path), path.name, str(path))
+            result = judge(
+                shelf,
+                lambda player: _perform(script, player, output),
+                case,
+                PlayerSettings(shelf.tuning),
+            )
+            result.again = f"{command} {result.again}".rstrip()
+            entry, stopped = writer.add(result), ""
+        finally:
+            run = writer.finish(shelf.health(), stopped)
+            output.write_sheet()
+    if entry.verdict is not Verdict.PASSED:
+        echo(writer.describe(entry))
+    for line in (output.summary(), *summary_lines(run), *writer.closing_lines()):
+        echo(line)
+    return exit_status([result])
+
+
+def _perform(script: Script, player: Player, output: "FolderOutput") -> None:
+    assert isinstance(player.board, Lease)
+    entry = player.board.entry
+    board = GuardedBoard(player.board, player.settings.tuning)
+    # A process that has just started is left alone, so that its pictures are upstream's own.
+    if entry.physical or player.findings.retries:
+        board.imitate_fresh_boot()
+    simulator = entry.kind is Kind.SIMULATOR
+    Performer(board, output, simulator=simulator).perform(script, player.findings)
+
+
+class FolderOutput:
+    def __init__(self, folder: Path, echo: Echo) -> None:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"cannot make this output folder: {error.strerror}", folder) from None
+        self._folder = folder
+        self._echo = echo
+        self._snaps: dict[str, Screenshot] = {}
+        self._written: set[str] = set()
+
+    def snap(self, name: str, screenshot: Screenshot) -> None:
+        self._snaps[name] = screenshot
+        self._write(f"{name}.png", encode_png(screenshot.picture, SNAP_SCALE))
+
+    def film(self, name: str, screenshots: Sequence[Screenshot], frame_s: float) -> None:
+        frame_ms = min(max(round(frame_s * 1000), _SHORTEST_FRAME_MS), 60_000)
+        pictures = [screenshot.picture for screenshot in screenshots]
+        self._write(f"{name}.gif", encode_gif(pictures, FILM_SCALE, frame_ms))
+
+    def print(self, text: str) -> None:
+        self._echo(printable(text))
+
+    def write_sheet(self) -> None:
+        if self._snaps:
+            pictures = [screenshot.picture for screenshot in self._snaps.values()]
+            sheet = side_by_side(pictures, list(self._snaps), FILM_SCALE, _SHEET_COLUMNS)
+            self._write(f"{SHEET}.png", encode_png(sheet))
+
+    def summary(self) -> str:
+        count = len(self._written)
+        return f"wrote {count} {'file' if count == 1 else 'files'} in {self._folder}"
+
+    def _write(self, filename: str, data: bytes) -> None:
+        path = self._folder / filename
+        try:
+            write_atomically(path, data)
+        except OSError as error:
+            remedy = "make room, or choose another output folder"
+            raise RigError(f"cannot write {path}: {error.strerror}", remedy) from None
+        self._written.add(filename)

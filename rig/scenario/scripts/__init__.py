@@ -1,0 +1,1 @@
+"""The text scripts that upstream's simulator users already have."""
