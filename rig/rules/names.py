@@ -16,9 +16,6 @@ class Named(IntEnum):
     def __str__(self) -> str:
         return self.name.lower()
 
-    def __format__(self, spec: str) -> str:
-        return format(str(self), spec)
-
     @classmethod
     def parse(cls, name: object) -> Self:
         if isinstance(name, cls):
