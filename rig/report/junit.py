@@ -4,13 +4,15 @@ from xml.etree import ElementTree
 
 from rig.report.records import Entry, Run
 from rig.report.text import format_failure, printable
-from rig.verdict import Verdict
+from rig.verdict import Result, Verdict
 
 _TAGS = {Verdict.FAILED: "failure", Verdict.RIG_ERROR: "error", Verdict.SKIPPED: "skipped"}
 
 
 def junit_xml(run: Run) -> bytes:
     counts = run.counts()
+    # Without this case, a run that was cut short after some passes would be green in CI.
+    cut_short = bool(run.stopped) and not any(entry.in_trouble for entry in run.results)
     root = ElementTree.Element("testsuites")
     suite = _add(
         root,
@@ -18,15 +20,14 @@ def junit_xml(run: Run) -> bytes:
         name=f"chyacht-rig {run.about.kind}",
         timestamp=run.started,
         time=f"{run.duration_s:.3f}",
-        tests=len(run.results) + bool(run.stopped),
+        tests=len(run.results) + cut_short,
         failures=counts[Verdict.FAILED],
-        errors=counts[Verdict.RIG_ERROR] + bool(run.stopped),
+        errors=counts[Verdict.RIG_ERROR] + cut_short,
         skipped=counts[Verdict.SKIPPED],
     )
     for entry in run.results:
         _add_case(suite, entry)
-    if run.stopped:
-        # Without this, a run that was cut short after some passes would be green in CI.
+    if cut_short:
         _add(_add(suite, "testcase", classname="rig", name="the run"), "error", message=run.stopped)
     xml: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
     return xml
@@ -44,7 +45,7 @@ def _add_case(suite: ElementTree.Element, entry: Entry) -> None:
         _add(case, tag, message=entry.summary).text = format_failure(entry)
 
 
-def board_facts(entry: Entry) -> list[tuple[str, str]]:
+def board_facts(entry: Result) -> list[tuple[str, str]]:
     """Which board ran the test, and what was tried before it."""
     board = [("board", entry.board)] if entry.board else []
     return board + [("retry", f"{it.board}: {it.cause}") for it in entry.findings.retries]

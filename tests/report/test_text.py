@@ -1,0 +1,141 @@
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from rig.report.causes import find_causes
+from rig.report.commands import shell_line
+from rig.report.markdown import markdown
+from rig.report.status import exit_status
+from rig.report.text import format_failure, summary_lines
+from rig.verdict import Findings, Mismatch, Retry, UnmadeCheck
+from tests.report.samples import failed, passed, rig_error, run_of, skipped
+
+AWKWARD = ["a b", "it's", 'say "hi"', "$HOME `id`", "wow!", "a\\b", "a&b;c|d", "*", "é 骰", "~", ""]
+
+
+def test_a_failure_reads_as_place_values_evidence_and_command():
+    result = failed()
+    result.mismatches.append(Mismatch("purse", "505", "500"))
+    assert format_failure(result, "reports/x/joker/").splitlines() == [
+        "joker.yaml:6: score: fours   (board shelf-1, CHYD 0.1, seed 1)",
+        "  total   expected 170, board says 70   (50 + 20 + 100)",
+        "  purse   expected 505, board says 500",
+        "  picture and serial log: reports/x/joker/",
+        '  again:  pytest "joker.yaml::a second yacht is a joker"',
+    ]
+
+
+def test_a_rig_error_says_that_it_is_one_and_what_was_tried():
+    result = rig_error(findings=Findings(retries=[Retry("shelf-2", "it went mute")]))
+    assert format_failure(result).splitlines()[1:] == [
+        "  rig error: the port is gone",
+        "  tried before on shelf-2: it went mute",
+    ]
+
+
+def test_a_board_cannot_steer_the_terminal():
+    result = rig_error(summary="it said \x1b[2J\x00")
+    assert r"it said \x1b[2J\x00" in format_failure(result)
+    assert "\x1b" not in "".join(summary_lines(run_of(result)))
+
+
+def test_failures_that_are_off_by_the_same_amount_are_one_cause():
+    jokers = [failed(f"joker {n}", expected=170 + n, actual=70 + n) for n in range(5)]
+    bonus = failed("upper bonus", expected=98, actual=63)
+    causes = find_causes([bonus, rig_error(), *jokers, passed()])
+    assert [(cause.title, len(cause.entries)) for cause in causes] == [
+        ("total is 100 too low (50 + 20 + 100)", 5),
+        ("total is 35 too low (50 + 20 + 100)", 1),
+        ("the port is gone", 1),
+    ]
+
+
+def test_a_purse_that_is_off_by_an_ante_is_one_cause_at_every_ante():
+    results = [failed(f"ante {ante}", field="purse", actual=170 - ante) for ante in (5, 25, 100)]
+    (cause,) = find_causes(results)
+    assert cause.title == "purse: expected 170, board says 165, and the like"
+
+
+def test_rig_errors_that_differ_only_in_numbers_are_one_cause():
+    results = [rig_error(str(n), f"shelf-{n} was silent for {n}.5 s") for n in range(4)]
+    assert len(find_causes(results)) == 1
+
+
+def test_the_summary_gives_one_cause_once():
+    run = run_of(*(failed(f"joker {n}") for n in range(40)), passed())
+    assert summary_lines(run) == [
+        "40 failures with one cause: total is 100 too low (50 + 20 + 100)",
+        "    joker.yaml:6: joker 0",
+        "    joker.yaml:6: joker 1",
+        "    joker.yaml:6: joker 2",
+        "    and 37 more",
+        "Failed: 40 failed, 1 passed",
+    ]
+
+
+def test_the_summary_lists_what_was_not_checked_seen_and_written():
+    unmade = [UnmadeCheck("the save pages", "the bootloader has no READ")]
+    run = run_of(
+        passed("a", virtual=True, findings=Findings(unmade=unmade, tumbles=["x", "y"], saves=2)),
+        passed("b", virtual=True, findings=Findings(unmade=unmade, tumbles=["y"])),
+        passed("c", virtual=True, findings=Findings(goldens_written=["virtual/tray.png (new)"])),
+        skipped(board=""),
+    )
+    assert summary_lines(run) == [
+        "1 skipped: the build is lean",
+        "not checked, in 2 tests: the save pages (the bootloader has no READ)",
+        "dice cam: 2 distinct tumbles in 3 throws seen",
+        "1 golden changed:",
+        "    virtual/tray.png (new)",
+        "flash: 2 saves in this run",
+        "No firmware was tested: this run used only virtual boards.",
+        "Passed: 1 skipped, 3 passed",
+    ]
+
+
+def test_a_run_that_was_cut_short_or_judged_nothing_has_not_passed():
+    cut_short = run_of(passed(), stopped="it was interrupted", planned=9)
+    assert summary_lines(cut_short)[-1] == "Stopped early: 1 passed, 8 not run (it was interrupted)"
+    assert summary_lines(run_of(skipped()))[-1] == "Nothing was tested: 1 skipped"
+
+
+@pytest.mark.parametrize(
+    ("results", "status", "strict_status"),
+    [
+        ([passed()], 0, 0),
+        ([passed(), skipped()], 0, 10),
+        ([passed(virtual=True)], 0, 10),
+        ([passed(), rig_error()], 10, 10),
+        ([failed(), rig_error()], 1, 1),
+        ([skipped()], 10, 10),
+        ([], 10, 10),
+    ],
+)
+def test_exit_status(results, status, strict_status):
+    assert (exit_status(results), exit_status(results, strict=True)) == (status, strict_status)
+
+
+def test_names_stay_inside_the_job_summarys_code_blocks():
+    text = markdown(run_of(failed("``` <img src=x>")))
+    assert text.startswith("## ❌ Failed: 1 failed (pytest)\n")
+    assert "<img" not in "".join(text.split("````")[::2])
+
+
+def test_an_ordinary_name_gets_double_quotes():
+    line = shell_line(["pytest", "joker.yaml::it's a joker", "--rig-board", "usb:CG1"])
+    assert line == 'pytest "joker.yaml::it\'s a joker" --rig-board usb:CG1'
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+def test_a_shell_gives_back_every_argument_unchanged():
+    line = shell_line(AWKWARD)
+    assert shlex.split(line) == AWKWARD
+    printed = subprocess.check_output(["sh", "-c", f"printf '%s\\n' {line}"], encoding="utf-8")
+    assert printed.splitlines() == AWKWARD
+
+
+def test_quoting_for_windows():
+    line = shell_line(["a&b", 'say "hi"', "C:\\my dir\\"], windows=True)
+    assert line == '"a&b" "say \\"hi\\"" "C:\\my dir\\\\"'
