@@ -47,7 +47,7 @@ def truths(label: Label) -> dict[str, object]:
     if label["screen"] == "options":
         options = label["options"]
         reading = screens.OptionsReading(
-            STOCK.antes.index(options["ante"]),
+            len(f"${options['ante']}"),
             Speed.parse(options["speed"]),
             Felt.parse(options["felt"]),
             options["sound"] == "off",

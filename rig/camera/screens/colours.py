@@ -19,6 +19,13 @@ CYAN = 13
 RAINBOW = 14  # Animated: a rainbow, or the cursor's grey pulse.
 SHIMMER = 15  # Animated: gold to white.
 
+# Entries 2 to 4 as RGB444, for green, blue, red and purple felt.
+FELT_RGB444 = (
+    (0x042, 0x173, 0x4B5),
+    (0x024, 0x149, 0x48D),
+    (0x401, 0x812, 0xC44),
+    (0x203, 0x517, 0x95B),
+)
 RED_FELT = 2  # The felt option's value.
 
 

@@ -8,8 +8,9 @@ from rig.camera.screens.colours import FELT, GOLD, NAVY, SHIMMER
 from rig.camera.screens.digits import ADVANCE_PX, GLYPH_HEIGHT_PX
 from rig.camera.screens.layout import MENU_TEXT_END_X, OPTION_YS, Indices, is_screen
 
+_STOCK_ANTE_LENGTHS = (len("$5"), len("$25"), len("$100"))
 _VALUE_LENGTHS = (
-    (len("$5"), len("$25"), len("$100")),
+    range(len("$5"), len("$100000") + 1),  # Antes can be retuned.
     (len("NORMAL"), len("FAST")),
     (len("GREEN"), len("BLUE"), len("RED"), len("PURPLE")),
     (len("ON"), len("OFF")),
@@ -20,11 +21,17 @@ _BAR_XS = slice(12, 116)
 
 @dataclass(frozen=True)
 class OptionsReading:
-    ante_index: int
+    ante_characters: int  # With the dollar sign.
     speed: int
     felt: int
     sound_off: int
     row: int  # The selected row; 4 is BACK.
+
+    @property
+    def ante_index(self) -> int | None:
+        """Which of the stock antes has that length."""
+        stock = _STOCK_ANTE_LENGTHS
+        return stock.index(self.ante_characters) if self.ante_characters in stock else None
 
 
 def read_options(indices: Indices) -> OptionsReading | None:
@@ -34,14 +41,15 @@ def read_options(indices: Indices) -> OptionsReading | None:
     row = _selected_row(indices)
     if row is None:
         return None
-    values = []
-    for number, lengths in enumerate(_VALUE_LENGTHS):
-        length = _value_length(indices, OPTION_YS[number], SHIMMER if number == row else GOLD)
-        if length not in lengths:
-            return None
-        values.append(lengths.index(length))
-    ante_index, speed, felt, sound_off = values
-    return OptionsReading(ante_index, speed, felt, sound_off, row)
+    lengths = [
+        _value_length(indices, y, SHIMMER if number == row else GOLD)
+        for number, y in enumerate(OPTION_YS[:-1])
+    ]
+    rows = list(zip(lengths, _VALUE_LENGTHS, strict=True))
+    if any(length not in known for length, known in rows):
+        return None
+    _, speed, felt, sound_off = (known.index(length) for length, known in rows)
+    return OptionsReading(lengths[0], speed, felt, sound_off, row)
 
 
 def _selected_row(indices: Indices) -> int | None:

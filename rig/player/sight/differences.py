@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from rig.camera.screens import CardReading, TrayReading
-from rig.rules import UPPER_BOXES, Box
+from rig.camera.screens.colours import DARK_FELT, FELT_RGB444, LIGHT_FELT, WHITE
+from rig.protocol import Screenshot
+from rig.rules import UPPER_BOXES, Box, Felt
 from rig.rules.dice import held_indices
 from rig.verdict import Mismatch
 
@@ -35,6 +37,23 @@ def card_differences(
         upper_sum = sum(boxes[box] or 0 for box in UPPER_BOXES)
         pairs.append(("upper sum", str(upper_sum), str(shown.upper_sum)))
     return _unequal(*pairs)
+
+
+def felt_differences(screenshot: Screenshot, felt: int) -> list[Mismatch]:
+    """Nothing during a fade, which changes every colour."""
+    colours = [
+        int(red) << 8 | int(green) << 4 | int(blue) for blue, green, red in screenshot.palette // 17
+    ]
+    if colours[WHITE] != 0xFFF:
+        return []
+    shown = tuple(colours[DARK_FELT : LIGHT_FELT + 1])
+    return _unequal(("felt", _felt(FELT_RGB444[felt]), _felt(shown)))
+
+
+def _felt(shades: tuple[int, ...]) -> str:
+    if shades in FELT_RGB444:
+        return str(Felt(FELT_RGB444.index(shades)))
+    return " ".join(f"#{shade:03X}" for shade in shades)
 
 
 def _unequal(*pairs: tuple[str, str, str]) -> list[Mismatch]:

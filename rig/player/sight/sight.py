@@ -7,7 +7,12 @@ from typing import TYPE_CHECKING
 from rig.camera import screens
 from rig.camera.screens import StatsReading
 from rig.player.board import Board
-from rig.player.sight.differences import Points, card_differences, tray_differences
+from rig.player.sight.differences import (
+    Points,
+    card_differences,
+    felt_differences,
+    tray_differences,
+)
 from rig.player.sight.eyes import Eyes
 from rig.player.sight.film import Film
 from rig.player.sight.fingerprint import tumble_fingerprint
@@ -103,6 +108,11 @@ class Sight:
         if reading is None:
             raise unreadable("the statistics could not be read", screenshot)
         return reading
+
+    def check_felt(self, screenshot: Screenshot, felt: int) -> None:
+        if wrong := felt_differences(screenshot, felt):
+            evidence = judged(screenshot, "The screenshot whose palette was read")
+            raise FirmwareFailure("the felt is the wrong colour", wrong, artifacts=[evidence])
 
     def snapshot(self, name: str) -> None:
         film = self.start_film(name)

@@ -50,6 +50,8 @@ class ThrowCheck:
             return
         on_screen, on_glass = self._on_screen, self._on_glass
         assert on_screen is not None
+        if on_screen.miscounted:
+            raise self._failure(f"the firmware drew the wrong number of dice: {on_screen.why}")
         if not on_screen.sure:
             raise self._unreadable("screenshots", on_screen)
         if on_screen.faces != self._thrown:
@@ -129,7 +131,7 @@ class ThrowCheck:
         mismatches = [
             Mismatch("thrown", faces_text(self._thrown), faces_text(reading.faces), witness=witness)
             for witness, reading in witnesses
-            if reading is not None and reading.sure and reading.faces != self._thrown
+            if reading and (reading.sure or reading.miscounted) and reading.faces != self._thrown
         ]
         return FirmwareFailure(summary, mismatches, artifacts=self._evidence())
 

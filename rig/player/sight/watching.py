@@ -14,6 +14,7 @@ Wait = Callable[[int], object]
 Reading = TypeVar("Reading")
 
 STEP_TICKS = 4
+LONG_STEP_TICKS = 14
 PATIENCE_TICKS = 400
 # One dash of confetti can turn a 0 into an 8, but it does not stay there.
 AGREEING_LOOKS = 3
@@ -35,17 +36,20 @@ class Watch(Generic[Reading]):
     ) -> Seen[Reading]:
         """The first reading that is expected, or else one that several looks in a row agree on."""
         last: Reading | None = None
-        agreeing = 0
-        for waited in range(0, PATIENCE_TICKS + 1, STEP_TICKS):
-            if waited:
-                wait(STEP_TICKS)
+        agreeing = waited = 0
+        while True:
             screenshot = eyes.screenshot()
             reading = self.reader(screenshot.indices)
             agreeing = agreeing + 1 if reading == last else 1
             if reading is not None and (agreeing == AGREEING_LOOKS or is_expected(reading)):
                 return Seen(reading, screenshot)
-            last = reading
-        raise unreadable(f"{self.what} could not be read in {PATIENCE_TICKS} ticks", screenshot)
+            if waited >= PATIENCE_TICKS:
+                raise unreadable(f"{self.what} could not be read in {waited} ticks", screenshot)
+            # A screenshot costs a board more than a dozen ticks do.
+            is_long_hidden = reading is None and agreeing > 2
+            ticks = LONG_STEP_TICKS if is_long_hidden else STEP_TICKS
+            wait(ticks)
+            last, waited = reading, waited + ticks
 
 
 def unreadable(cause: str, screenshot: Screenshot) -> RigError:

@@ -4,15 +4,10 @@ import colorsys
 import struct
 from functools import lru_cache
 
+from rig.camera.screens.colours import FELT_RGB444
 from rig.virtual.drawing.canvas import Canvas
 
 _INK_AND_WHITE = (0x000, 0xFFF)
-_FELTS = (
-    (0x042, 0x173, 0x4B5),
-    (0x024, 0x149, 0x48D),
-    (0x401, 0x812, 0xC44),
-    (0x203, 0x517, 0x95B),
-)
 _FIXED = (0xBBC, 0xE12, 0x702, 0xFC2, 0x741, 0x26E, 0x125, 0xFB8, 0x6EF)
 _PULSE_TICKS = 32
 _RAINBOW_TICKS = 48
@@ -24,7 +19,7 @@ def palette_rgb444(felt: int, clock: int, *, rainbow: bool = False) -> tuple[int
     level = _pulse(clock)
     fourteen = _rainbow(clock) if rainbow else 0x111 * level
     shimmer = _rgb444(15, 12 + level // 5, 2 + level * 13 // 15)
-    return (*_INK_AND_WHITE, *_FELTS[felt], *_FIXED, fourteen, shimmer)
+    return (*_INK_AND_WHITE, *FELT_RGB444[felt], *_FIXED, fourteen, shimmer)
 
 
 def pack(

@@ -116,7 +116,14 @@ def test_every_set_of_options_reads_back():
     rows += (("ON", "OFF"),)
     for *picks, row in itertools.product(*(range(len(each)) for each in rows), range(5)):
         view = OptionsView(tuple(each[pick] for each, pick in zip(rows, picks, strict=True)), row)
-        assert read_options(shot(view).indices) == OptionsReading(*picks, row)
+        read = read_options(shot(view).indices)
+        assert [read.ante_index, read.speed, read.felt, read.sound_off, read.row] == [*picks, row]
+
+
+def test_a_retuned_ante_gives_its_length():
+    reading = read_options(shot(OptionsView(("$2500", "FAST", "RED", "ON"), 4)).indices)
+    assert reading == OptionsReading(ante_characters=5, speed=1, felt=2, sound_off=0, row=4)
+    assert reading.ante_index is None
 
 
 def test_an_option_of_unknown_length_is_unreadable():

@@ -1,0 +1,167 @@
+"""A whole soak: the refusals, the cost, every board at once, and the report."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from functools import partial
+
+from rich.console import Console
+
+from rig.jobs.soak.board import BoardSoak
+from rig.jobs.soak.journal import VERSION, Heading, Journal
+from rig.jobs.soak.order import SoakOrder
+from rig.jobs.soak.plan import SoakPlan
+from rig.jobs.soak.progress import Progress, outcome
+from rig.jobs.soak.tally import Tally
+from rig.player import PlayerSettings
+from rig.report.records import About, Series
+from rig.report.status import exit_status
+from rig.report.text import printable, summary_lines
+from rig.report.writer import RunWriter, check_reports_dir
+from rig.shelf.shelf import Shelf, open_shelf
+from rig.verdict import BadInput, ExitStatus, Needs, Result
+
+INTERRUPTED = 130  # As a shell reports Ctrl-C.
+_REFRESH_S = 0.25
+
+
+def soak(order: SoakOrder, console: Console) -> int:
+    """Run it, and give the exit status."""
+    check_reports_dir(order.reports)
+    if not (order.resume or order.resume_from):
+        plan = order.new_plan()
+        with open_shelf(order.request) as shelf:
+            job = _Job(order, plan, shelf, Journal.new_in(order.reports), console)
+            job.state_cost()
+            with job.journal.held():
+                return job.run()
+    journal = Journal.at(order.resume_from or Journal.newest_in(order.reports))
+    with journal.held():
+        heading = journal.load()
+        order = replace(order, request=order.resumed_request(heading))
+        plan = order.resumed_plan(heading.plan)
+        with open_shelf(order.request) as shelf:
+            _require_same_boards(shelf, heading, journal)
+            job = _Job(order, plan, shelf, journal, console)
+            job.state_cost()
+            return job.run()
+
+
+def _require_same_boards(shelf: Shelf, heading: Heading, journal: Journal) -> None:
+    names = [entry.name for entry in shelf.entries]
+    if sorted(names) != sorted(heading.names):
+        raise BadInput(
+            f"this soak ran on {', '.join(heading.names)}, so it cannot resume on "
+            f"{', '.join(names)}: name the same boards with --board or --shelf",
+            journal.path,
+        )
+
+
+class _Job:
+    def __init__(
+        self, order: SoakOrder, plan: SoakPlan, shelf: Shelf, journal: Journal, console: Console
+    ) -> None:
+        self.journal = journal
+        self._order = order
+        self._plan = plan
+        self._shelf = shelf
+        self._console = console
+        self._settings = PlayerSettings(shelf.tuning)
+        self._stop = threading.Event()
+
+    def state_cost(self) -> None:
+        """Or refuse, before anything is written."""
+        shelf = self._shelf
+        done = min(self.journal.tallies.get(it.name, Tally()).cycles for it in shelf.entries)
+        saves = None if self._plan.cycles is None else max(self._plan.cycles - done, 0)
+        cost = shelf.check_cost(saves, each=True)
+        shelf.suitable(Needs(saves=int(saves != 0)))
+        resuming = f"resuming {self.journal.path}" if self.journal.heading else ""
+        self._say(f"boards: {shelf.source}", resuming, cost)
+
+    def run(self) -> int:
+        shelf, request = self._shelf, self._order.request
+        names = tuple(entry.name for entry in shelf.entries)
+        self.journal.begin(
+            Heading(VERSION, self._plan, names, request.boards, request.shelf_file, request.faults)
+        )
+        soaks = [BoardSoak(entry, self._plan, self.journal, self._stop) for entry in shelf.entries]
+        writer = RunWriter(self._order.reports, self._about())
+        self._run_all(soaks, writer)
+        for series in _plots(soaks):
+            writer.add_series(series)
+        run = writer.finish(shelf.health(), "interrupted" if self._stop.is_set() else "")
+        self._say(*(writer.describe(entry) for entry in run.results if entry.in_trouble))
+        self._say(*map(outcome, soaks))
+        if any(each.has_work_left and each.tally.cycles for each in soaks):
+            self._say(f"to carry on: {self._order.resume_command(self.journal.path)}")
+        self._say(*writer.closing_lines(), *summary_lines(run))
+        status = exit_status(run.results)
+        return INTERRUPTED if run.stopped and status is not ExitStatus.FIRMWARE_FAILED else status
+
+    def _about(self) -> About:
+        shelf, request = self._shelf, self._order.request
+        options = [word for board in request.boards for word in ("--board", board)]
+        options += ["--shelf", request.shelf_file] if request.shelf_file else []
+        return About(
+            "soak",
+            self._order.command(self._plan, options),
+            shelf.source,
+            seed=self._plan.seed,
+            notices=shelf.notices(),
+            planned=len(shelf.entries),
+        )
+
+    def _run_all(self, soaks: Sequence[BoardSoak], writer: RunWriter) -> None:
+        def run_one(each: BoardSoak) -> Result:
+            try:
+                return writer.add(each.run(self._shelf, self._settings, self._order.command))
+            except BaseException:
+                self._stop.set()
+                raise
+
+        progress = Progress(soaks, self._console)
+        futures = [_in_background(partial(run_one, each)) for each in soaks]
+        try:
+            while wait(futures, _REFRESH_S).not_done:
+                progress.show()
+        except KeyboardInterrupt:
+            self._stop.set()
+            self._say("stopping after the cycle under way; press Ctrl-C again to leave at once")
+            while wait(futures, _REFRESH_S).not_done:  # Windows cannot interrupt an endless wait.
+                progress.show()
+        finally:
+            progress.close()
+        for future in futures:
+            future.result()
+
+    def _say(self, *lines: str) -> None:
+        for line in filter(None, lines):
+            self._console.out(printable(line), highlight=False)
+
+
+def _in_background(work: Callable[[], Result]) -> Future[Result]:
+    """An executor's threads would keep the process alive after a second Ctrl-C."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def _plots(soaks: Sequence[BoardSoak]) -> list[Series]:
+    means = {each.name: each.tally.means() for each in soaks if each.tally.cycles}
+    if not means:
+        return []
+    times = {name: [(float(it[0]), it[1]) for it in points] for name, points in means.items()}
+    ticks = {name: [(float(it[0]), it[2]) for it in points] for name, points in means.items()}
+    return [
+        Series("Time for a cycle", "cycles", "ms", times),
+        Series("Ticks in a cycle", "cycles", "ticks", ticks),
+    ]

@@ -1,0 +1,187 @@
+"""The file that a soak appends to after every cycle, and that --resume reads back."""
+
+import json
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter, ValidationError
+
+from rig.files.storage import write_atomically
+from rig.jobs.soak.plan import SoakPlan
+from rig.jobs.soak.tally import CycleRecord, FailureRecord, Tally
+from rig.verdict import BadInput, RigError
+
+VERSION = 1
+FOLDER = "soaks"
+_LONGEST_LINE_BYTES = 1_000_000
+_MOST_CYCLES_IN_A_GAME = 4 * 13 * 4  # Seats, turns, and three rolls and a score.
+_MOST_MS_OR_TICKS = 10**10
+
+
+@dataclass(frozen=True)
+class Heading:
+    """The first line. A resumed soak adds another, which replaces it."""
+
+    version: int
+    plan: SoakPlan
+    names: tuple[str, ...]
+    boards: tuple[str, ...]  # These three are the options that chose the boards.
+    shelf_file: str | None
+    faults: tuple[str, ...]
+
+
+Record = Heading | CycleRecord | FailureRecord
+_RECORD: TypeAdapter[Record] = TypeAdapter(Record)
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.heading: Heading | None = None
+        self.tallies: dict[str, Tally] = {}
+        self._whole_bytes = 0
+        self._mutex = threading.Lock()
+
+    @classmethod
+    def new_in(cls, reports: Path) -> "Journal":
+        started = f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%fZ}"
+        return cls(reports / FOLDER / f"{started}-{os.getpid()}.jsonl")
+
+    @classmethod
+    def at(cls, path: Path) -> "Journal":
+        if not path.is_file():
+            raise BadInput("there is no such file to resume from", path)
+        return cls(path)
+
+    @staticmethod
+    def newest_in(reports: Path) -> Path:
+        paths = sorted((reports / FOLDER).glob("*.jsonl"))
+        if not paths:
+            raise BadInput("there is no soak here to resume", reports / FOLDER)
+        return paths[-1]
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep any other soak off this file. The lock dies with the process."""
+        lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=0)
+        with self._writing():
+            try:
+                lock.acquire()
+            except Timeout:
+                raise BadInput("this soak is still running in another process", self.path) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def load(self) -> Heading:
+        """Read the whole file. Only a last line that a crash cut short is forgiven."""
+        try:
+            with self.path.open("rb") as stream:
+                for number, line in enumerate(_whole_lines(stream), 1):
+                    if line.strip():
+                        self._take(self._parse(line, number))
+                    self._whole_bytes += len(line)
+        except OSError as error:
+            raise BadInput(f"cannot read this file: {error.strerror}", self.path) from None
+        if self.heading is None:
+            raise self._damaged("it has no heading", 1)
+        return self.heading
+
+    def begin(self, heading: Heading) -> None:
+        if self.heading is None:
+            with self._writing():
+                write_atomically(self.path, _line(heading))
+            self._take(heading)
+            return
+        with self._writing():
+            os.truncate(self.path, self._whole_bytes)
+        self.append(heading)
+
+    def append(self, record: Record) -> None:
+        with self._mutex:
+            with self._writing(), self.path.open("ab") as stream:
+                stream.write(_line(record))
+            self._take(record)
+
+    def _take(self, record: Record) -> None:
+        if isinstance(record, Heading):
+            self.heading = record
+            self.tallies = {name: self.tallies.get(name, Tally()) for name in record.names}
+        elif isinstance(record, CycleRecord):
+            self.tallies[record.board].add(record)
+        else:
+            self.tallies[record.board].failure = record
+
+    def _parse(self, line: bytes, number: int) -> Record:
+        line = line.removeprefix(b"\xef\xbb\xbf")
+        try:
+            record = _RECORD.validate_json(line, strict=True)
+        except ValidationError:
+            self._refuse_if_newer(line)
+            raise self._damaged("this line is not a soak's record", number) from None
+        if isinstance(record, Heading):
+            self._refuse_if_newer(line)
+        elif self.heading is None:
+            raise self._damaged("it has no heading", number)
+        elif record.board not in self.tallies:
+            raise self._damaged("this line is for a board that the heading does not name", number)
+        elif record.cycle != self.heading.plan.first_cycle + self.tallies[record.board].cycles:
+            raise self._damaged("a cycle is missing or repeated", number)
+        elif isinstance(record, CycleRecord) and not _is_possible(record, self.heading.plan):
+            raise self._damaged("this cycle's figures are impossible", number)
+        return record
+
+    def _refuse_if_newer(self, line: bytes) -> None:
+        try:
+            version = json.loads(line)["version"]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return
+        if isinstance(version, int) and version > VERSION:
+            raise BadInput(
+                f"this soak's file is of version {version}, and this rig reads version {VERSION}; "
+                "upgrade chyacht-rig",
+                self.path,
+            )
+
+    def _damaged(self, how: str, line: int) -> BadInput:
+        return BadInput(
+            f"the soak cannot be resumed, as its file is damaged: {how}. "
+            "Mend it, or start a new soak without --resume",
+            self.path,
+            line,
+        )
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            yield
+        except OSError as error:
+            raise RigError(
+                f"cannot record the soak in {self.path}: {error.strerror}",
+                "make room there, or choose another folder with --reports",
+            ) from None
+
+
+def _is_possible(record: CycleRecord, plan: SoakPlan) -> bool:
+    earliest_game = max(plan.first_cycle, record.cycle - _MOST_CYCLES_IN_A_GAME)
+    is_timed = 0 <= record.ms < _MOST_MS_OR_TICKS and 0 <= record.ticks < _MOST_MS_OR_TICKS
+    return is_timed and earliest_game <= record.game_from <= record.cycle + 1
+
+
+def _line(record: Record) -> bytes:
+    return json.dumps(asdict(record), separators=(",", ":")).encode() + b"\n"
+
+
+def _whole_lines(stream: BinaryIO) -> Iterator[bytes]:
+    while line := stream.readline(_LONGEST_LINE_BYTES):
+        if line.endswith(b"\n") or len(line) == _LONGEST_LINE_BYTES:
+            yield line
