@@ -1,9 +1,145 @@
-"""The pytest plugin."""
+"""The pytest plugin. It imports the rest of the rig only once a run turns out to use it."""
+
+from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from rig.plugin import arguments, detection, selection
+from rig.plugin.fixtures import ATTEMPT, board, camera, player, rig_attempt
 from rig.plugin.options import add_options
+
+if TYPE_CHECKING:
+    from rig.plugin.bench import Bench
+    from rig.plugin.recorder import Recorder
+
+__all__ = ["board", "camera", "player", "rig_attempt"]
+
+
+def _bench(config: pytest.Config) -> "Bench":
+    from rig.plugin.bench import Bench
+
+    return Bench.of(config)
+
+
+def _recorder(config: pytest.Config) -> "Recorder":
+    from rig.plugin.recorder import Recorder
+
+    return Recorder.of(config)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add_options(parser)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> int | None:
+    return arguments.restart_if_misrooted(config)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", selection.NEEDS_MARKER)
+    if config.getini("rig_scenarios"):
+        config.addinivalue_line("markers", selection.SOAK_MARKER)
+    if detection.expects_rig(config) and not hasattr(config, "workerinput"):
+        _recorder(config).announce_boards()
+
+
+@pytest.hookimpl(optionalhook=True, tryfirst=True)
+def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
+    return _bench(config).workers() if detection.expects_rig(config) else None
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config: pytest.Config, specs: list[Any]) -> None:
+    from rig.plugin.controller import Controller
+
+    config.pluginmanager.register(Controller(config, specs, _recorder))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: pytest.Session) -> None:
+    briefing = getattr(session.config, "workerinput", {}).get("rig", {})
+    if briefing.get("paths"):
+        session.config.args = briefing["paths"]
+    if briefing.get("by_board"):
+        session.config.option.loadgroup = True
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    collectors = yield
+    named = parent.session.isinitpath(file_path)
+    if not detection.is_ours(
+        file_path, parent.config, orphan=named and not collectors, named=named
+    ):
+        return collectors
+    from rig.plugin.collecting import ScenarioFile
+
+    return [ScenarioFile.from_parent(parent, path=file_path)]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if metafunc.config.getoption("rig_each") and selection.FIXTURE in metafunc.fixturenames:
+        boards = _bench(metafunc.config).each_board()
+        cases = [pytest.param(name, id=name, marks=group) for name, group in boards.items()]
+        metafunc.parametrize(selection.FIXTURE, cases, indirect=True)
+
+
+def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
+    selection.leave_out_soaks(session, items)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_finish(session: pytest.Session) -> None:
+    # No test is handed out until every worker has collected, so boards can be flashed here.
+    if hasattr(session.config, "workerinput"):
+        _prepare(session)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtestloop(session: pytest.Session) -> Generator[None, object, object]:
+    if not hasattr(session.config, "workerinput") and _prepare(session):
+        _recorder(session.config).stop_if_refused(session)
+    return (yield)
+
+
+def _prepare(session: pytest.Session) -> bool:
+    if tests := [item for item in session.items if selection.uses_rig(item)]:
+        from rig.plugin.preparing import prepare
+
+        prepare(session, tests)
+    return bool(tests)
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    error = None
+    if ATTEMPT in item.stash:
+        item.stash[ATTEMPT].body_starts()
+    try:
+        yield
+    except BaseException as raised:
+        if ATTEMPT not in item.stash:
+            raise
+        error = raised
+    if ATTEMPT in item.stash:
+        item.stash[ATTEMPT].body_ended(error)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    conclusive = call.when == "call" or (call.when == "setup" and not report.passed)
+    if conclusive and (ATTEMPT in item.stash or selection.uses_rig(item)):
+        from rig.plugin.outcomes import attach_result
+
+        attach_result(item, call, report)
+    return report

@@ -30,6 +30,9 @@ _NUMBERS = {
 }
 
 
+TAKES_TEXT = (*_LISTS, *_VALUES)
+
+
 def add_options(parser: pytest.Parser) -> None:
     group = parser.getgroup("rig", "CHYacht test rig")
     for flag, (metavar, text) in _LISTS.items():
@@ -42,3 +45,8 @@ def add_options(parser: pytest.Parser) -> None:
         group.addoption(flag, action="store_true", default=None, help=text)
     parser.addini("rig_scenarios", "Folders whose YAML files are scenarios.", type="paths")
     parser.addini("rig_keep_reports", "How many runs' reports to keep.", default="30")
+
+
+def any_option_given(config: pytest.Config) -> bool:
+    flags = (*_SWITCHES, *_LISTS, *_VALUES, *_NUMBERS)
+    return any(config.getoption(flag) is not None for flag in flags)

@@ -1,0 +1,115 @@
+"""One test's time with a board, from its lease to its verdict, retries included."""
+
+import contextlib
+import inspect
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import pytest
+
+from rig.jobs.judge import Trial
+from rig.player.known_state import hand_back
+from rig.plugin.bench import Bench
+from rig.plugin.cases import case_of
+from rig.plugin.collecting import ScenarioItem
+from rig.plugin.translating import as_rig_problem
+from rig.verdict import Result, RigProblem, Skip, Verdict
+
+if TYPE_CHECKING:
+    from rig.camera.live import Camera
+    from rig.player.player import Player
+    from rig.protocol import Connection
+
+
+class Attempt:
+    def __init__(self, item: pytest.Function) -> None:
+        self.item = item
+        self.result: Result | None = None
+        self.error: BaseException | None = None
+        # Another fixture that holds the player would go on using the board that failed.
+        self.repeatable = True
+        bench = Bench.of(item.config)
+        self._trial = Trial(bench.shelf, case_of(item), bench.settings_for)
+        self._player: Player | None = None
+        self._connection: Connection | None = None
+        self._handed_out: set[str] = set()
+        self._in_body = False
+        self._round_trips = 0
+
+    def handle(self, name: str) -> Any:
+        """The value of the fixture `player`, `board` or `camera`."""
+        self._handed_out.add(name)
+        self.repeatable &= name in inspect.signature(self.item.function).parameters
+        return {"player": self.player, "board": self._board, "camera": self._camera}[name]()
+
+    def player(self) -> "Player":
+        while self._player is None:
+            try:
+                self._player = self._begin()
+            except RigProblem as problem:
+                if self._in_body:
+                    raise
+                if self.conclude(problem, may_retry=True):
+                    self._announce()
+        return self._player
+
+    def body_starts(self) -> None:
+        self._in_body = True
+        self.repeatable &= not self._used_by_a_fixture()
+
+    def body_ended(self, error: BaseException | None) -> None:
+        """Runs the test again for as long as the judge asks, then raises unless it passed."""
+        __tracebackhide__ = True
+        while not self.conclude(error, may_retry=self.repeatable):
+            try:
+                self.item.funcargs.update({name: self.handle(name) for name in self._handed_out})
+                self.item.runtest()
+                error = None
+            except BaseException as raised:
+                error = raised
+        if self.result and self.result.verdict is not Verdict.PASSED:
+            self._announce()
+
+    def conclude(self, error: BaseException | None, *, may_retry: bool = False) -> Result | None:
+        """Hands the board back. None means that the test must run again."""
+        self.error = error
+        self._player = None
+        self.result = self._trial.end(error and as_rig_problem(error), may_retry=may_retry)
+        self._round_trips = self._connection.round_trips if self._connection else 0
+        return self.result
+
+    def close(self) -> None:
+        if self._player:  # Ctrl-C came while another fixture was being set up.
+            with contextlib.suppress(KeyboardInterrupt):
+                self.conclude(KeyboardInterrupt())
+        elif self.result and self._connection and self._used_by_a_fixture():
+            with contextlib.suppress(RigProblem):
+                hand_back(self._connection)
+
+    def _used_by_a_fixture(self) -> bool:
+        return bool(self._connection and self._connection.round_trips != self._round_trips)
+
+    def _begin(self) -> "Player":
+        player = self._trial.begin()
+        if "camera" in self.item.fixturenames:
+            player.board.camera()  # If it must be calibrated, that comes before any handing out.
+        self._connection = player.board.connection
+        self._round_trips = self._connection.round_trips
+        return player
+
+    def _board(self) -> "Connection":
+        return self.player().board.connection
+
+    def _camera(self) -> "Camera":
+        if camera := self.player().board.camera():
+            return camera
+        raise Skip("this test looks through a camera, and its board has none")
+
+    def _announce(self) -> NoReturn:
+        __tracebackhide__ = True
+        assert self.result
+        if self.result.verdict is Verdict.SKIPPED:
+            pytest.skip(self.result.summary)
+        # --pdb and xfail(raises=...) want a Python test's own exception.
+        if self.error and not isinstance(self.item, ScenarioItem):
+            raise self.error
+        pytest.fail(self.result.summary, pytrace=False)

@@ -1,0 +1,62 @@
+"""What happens on each host before the first test: the cost is stated and the boards flashed."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import pytest
+
+from rig.plugin.bench import Bench
+from rig.plugin.cases import address_of, case_of
+from rig.plugin.firmware import flash_boards
+from rig.verdict import BadInput, RigError
+
+
+@dataclass
+class PlannedTest:
+    name: str
+    file: str
+    line: int | None
+    address: str  # As typed on the command line.
+
+
+@dataclass
+class Plan:
+    tests: dict[str, PlannedTest] = field(default_factory=dict)
+    source: str = ""
+    notices: list[str] = field(default_factory=list)
+    bad_input: str = ""
+    rig_error: str = ""
+
+
+def prepare(session: pytest.Session, tests: list[pytest.Item]) -> None:
+    option = session.config.option
+    bench = Bench.of(session.config)
+    will_not_run = option.collectonly or option.setupplan
+    will_not_run |= bool(session.testsfailed) and not option.continue_on_collection_errors
+    if will_not_run or not bench.briefing.get("leads", True):
+        return
+    plan = Plan()
+    try:
+        _fill_in(plan, bench, tests)
+    except (BadInput, pytest.UsageError) as problem:
+        plan.bad_input = str(problem)
+    except RigError as error:
+        plan.rig_error = str(error)
+    bench.send("plan", plan)
+
+
+def _fill_in(plan: Plan, bench: Bench, tests: list[pytest.Item]) -> None:
+    cases = [case_of(item) for item in tests]
+    for item, case in zip(tests, cases, strict=True):
+        plan.tests[case.test_id] = PlannedTest(case.name, case.file, case.line, address_of(item))
+    plan.source = bench.shelf.source
+    plan.notices = bench.shelf.notices()
+    _ = bench.tuning
+    saves_by_board = Counter[str | None]()
+    for case in cases:
+        saves_by_board[case.only] += case.needs.saves
+    each = bool(bench.config.option.rig_each)
+    if cost := bench.shelf.check_cost(max(saves_by_board.values()), each=each):
+        bench.send("say", cost)
+    if bench.config.option.rig_firmware is not None:
+        flash_boards(bench)
