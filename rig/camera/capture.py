@@ -69,10 +69,10 @@ class Capture:
         answer: Future[float] = Future()
         self._shutter_requests.put((shutter, answer))
         with self._news:
-            if self._news.wait_for(lambda: answer.done() or self._fault, FIRST_FRAME_TIMEOUT_S):
-                if not self._fault:
-                    return answer.result()
-        raise self._fault or self._silence(frozen=False)
+            self._news.wait_for(lambda: answer.done() or self._fault, FIRST_FRAME_TIMEOUT_S)
+        if not answer.done():
+            raise self._fault or self._silence(frozen=False)
+        return answer.result()
 
     def close(self) -> None:
         self._closed = True

@@ -17,10 +17,10 @@ from rig.camera.pictures import Picture
 
 # All in levels of 255, with the darkest squeezed together since a camera cannot tell them apart.
 SQUEEZED = np.hypot(np.arange(256), 50).astype(np.float32)
-PIXEL_TOLERANCE = 38
+PIXEL_TOLERANCE = 30
 AREA_TOLERANCE = 20
-COLOUR_TOLERANCE = 42
-CLEAR_EXCESS = 25  # Over the tolerance, summed over a pixel and its neighbours.
+COLOUR_TOLERANCE = 33
+CLEAR_EXCESS = 20  # Over the tolerance, summed over a pixel and its neighbours.
 MIN_FLAT_PIXELS = 24
 SIDES = ("top", "right", "bottom", "left")
 BLEED = 0.15  # The share of a pixel's light that a lens spreads to the next line.
@@ -46,7 +46,7 @@ class Look:
     wrong: Array  # Which pixels.
     wrong_colours: list[WrongColour]
     lost_sides: list[str]  # Where the picture stops short of the glass's edge.
-    error: Array  # For each pixel, in its worst channel.
+    error: Array  # For each pixel, in brightness.
     contrast: Array  # Of the screenshot round each pixel.
 
     @property
@@ -62,7 +62,7 @@ def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Lo
     picture = calibration.develop(received, exposure)
     predicted = cv2.transform(light.predict(screenshot), np.diag(exposure))
 
-    judged = calibration.visible & ~calibration.specks
+    judged = calibration.judged
     expected = cv2.LUT(screenshot, SQUEEZED)
     difference = cv2.LUT(picture, SQUEEZED) - expected
     difference[~judged] = 0
@@ -71,20 +71,21 @@ def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Lo
     burn = _burn_allowance(predicted, light.panel_gamma)
 
     wrong_colours = []
+    tolerance = COLOUR_TOLERANCE + 40 * calibration.edge_error
     for everywhere, flat in _areas_by_colour(screenshot, judged, contrast):
         offset = np.median(difference[flat], axis=0)
-        if np.abs(offset).max() > COLOUR_TOLERANCE + burn[flat].mean():
+        if np.abs(offset).max() > tolerance + burn[flat].mean():
             shown = np.median(picture[flat], axis=0).astype(np.uint8)
             wrong_colours.append(WrongColour(screenshot[flat][0].tobytes(), shown.tobytes()))
         else:
             difference[everywhere] -= offset
 
-    error = np.maximum(_worst(np.abs(difference)) - burn, 0)
-    allowance = calibration.edge_error * contrast
-    excess = np.maximum(error - PIXEL_TOLERANCE - allowance, 0)
+    # A single pixel is judged by its brightness alone, since cameras record colour more coarsely.
+    error = np.maximum(np.abs(cv2.cvtColor(difference, cv2.COLOR_BGR2GRAY)) - 0.6 * burn, 0)
+    excess = np.maximum(error - PIXEL_TOLERANCE - calibration.edge_error * contrast, 0)
     wrong = (excess > 0) & (cv2.blur(excess, (3, 3)) * 9 > CLEAR_EXCESS)
-    area_error = _worst(np.abs(blur(difference, 1.2))) - burn
-    wrong |= area_error > AREA_TOLERANCE + 0.6 * cv2.dilate(allowance, _NEIGHBOURS)
+    fringe = (0.1 + calibration.edge_error / 2) * cv2.dilate(contrast, _NEIGHBOURS)
+    wrong |= _worst(np.abs(blur(difference, 1.2))) > AREA_TOLERANCE + fringe + burn
     sides = _lost_sides(seen, np.minimum(predicted, 1), calibration.visible)
     return Look(photo, picture, screenshot, wrong & judged, wrong_colours, sides, error, contrast)
 

@@ -20,6 +20,7 @@ from rig.verdict import Artifact, CameraFault
 FRESH_S = 600  # For so long after a calibration, dust or a change of light is not suspected.
 SAME_PICTURE = 0.75  # Likeness.
 BLANK_LEVELS = 4.0
+FEW_PIXELS = 4
 MOVED_PX = 0.2
 MIN_SHARPNESS = 0.75
 
@@ -94,6 +95,8 @@ def _in_place(camera: Camera, calibration: Calibration, look: Look) -> Finding:
     if not look.wrong.any():
         return Symptom.MARRED, f"its {' and '.join(look.lost_sides)} edge is missing"
     rows, columns = np.nonzero(look.wrong)
+    if len(rows) < (FEW_PIXELS if calibration.edge_error < 0.3 else 8 * FEW_PIXELS):
+        raise camera.moved("sees a few pixels differently: there may be dust on the glass")
     where = f"x = {columns.min()} to {columns.max()}, y = {rows.min()} to {rows.max()}"
     return Symptom.MARRED, f"{len(rows)} of its pixels differ from the screenshot, at {where}"
 
@@ -155,7 +158,7 @@ def _shifted(calibration: Calibration, look: Look, place: Geometry) -> Finding |
     x, y = (round(each) for each in cv2.phaseCorrelate(meant, seen)[0])
     points = grid(1 / 8)
     gaps = np.linalg.norm(
-        place.project(points) - calibration.geometry.project(points + (x, y)), axis=-1
+        place.project(points) - calibration.geometry.project(np.add(points, (x, y))), axis=-1
     )
     if (x, y) == (0, 0) or np.median(gaps) * SIDE / place.panel_px > 2 * MOVED_PX:
         return None

@@ -4,8 +4,10 @@ import random
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rig.player.known_state import probe_full_build, reach_known_state
+from rig.player.known_state import reach_known_state
 from rig.protocol import Button, Connection, commands
+from rig.rules import STOCK, Felt, Tuning
+from rig.rules.controls.menus import OptionRow
 
 if TYPE_CHECKING:
     from rig.camera.live import Camera
@@ -13,11 +15,11 @@ if TYPE_CHECKING:
     from rig.camera.setting_up import Fitting
 
 FADE_IN_TICKS = 20
-FELT_ROW = 2
-FELTS = 4
 
 
-def ensure_calibrated(connection: Connection, camera: "Camera", force: bool = False) -> None:
+def ensure_calibrated(
+    connection: Connection, camera: "Camera", force: bool = False, tuning: Tuning = STOCK
+) -> None:
     """Prove that the camera faces this board, and calibrate it if what is stored no longer fits.
 
     It leaves the board in lockstep on the title. A wrong panel raises `PanelFault`.
@@ -26,37 +28,37 @@ def ensure_calibrated(connection: Connection, camera: "Camera", force: bool = Fa
         return
     from rig.camera.setting_up import confirm
 
-    if force or not confirm(camera, lambda: show_screens(connection)):
-        calibrate_camera(connection, camera)
+    if force or not confirm(camera, lambda: show_screens(connection, tuning)):
+        calibrate_camera(connection, camera, tuning)
     _show(connection, "T")
 
 
-def calibrate_camera(connection: Connection, camera: "Camera") -> "Fitting":
+def calibrate_camera(connection: Connection, camera: "Camera", tuning: Tuning) -> "Fitting":
     from rig.camera.setting_up import fit
 
-    return fit(camera, lambda: show_screens(connection))
+    return fit(camera, lambda: show_screens(connection, tuning))
 
 
-def show_screens(connection: Connection) -> Iterator["Picture"]:
+def show_screens(connection: Connection, tuning: Tuning = STOCK) -> Iterator["Picture"]:
     """Screens that between them have the game's colours. Each stays up until the next is asked for.
 
     The first two hold a random purse, so that no other board on the shelf shows the same.
     """
-    reach_known_state(connection)
+    known = reach_known_state(connection, tuning=tuning)
     connection.send(commands.purse(random.SystemRandom().randrange(10_000, 100_000)))
     yield _show(connection, "P")
     yield _show(connection, "T")
     yield _show(connection, "4")
     yield _press(connection, Button.START)
     _press(connection, Button.B)
-    if not probe_full_build(connection):
+    if not known.is_full_build:
         return
     _show(connection, "O")
-    for _ in range(FELT_ROW):
+    for _ in range(OptionRow.FELT):
         _press(connection, Button.DOWN)
-    for felt in range(1, FELTS + 1):  # The last press brings back the first felt.
+    for felt in range(1, len(Felt) + 1):  # The last press brings back the first felt.
         picture = _press(connection, Button.RIGHT)
-        if felt < FELTS:
+        if felt < len(Felt):
             yield picture
     yield _show(connection, "S")
 

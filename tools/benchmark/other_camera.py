@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 ZOOM = 9
+PADDING = 40  # The lens bends into view what would lie outside the frame.
+PAD = np.array([[1, 0, PADDING], [0, 1, PADDING], [0, 0, 1]])
 
 
 class OtherCamera:
@@ -30,8 +32,9 @@ class OtherCamera:
         self._intrinsics = np.array([[width, 0, width / 2], [0, width, height / 2], [0, 0, 1]])
         self._intrinsics[:2, 2] += random.uniform(-15, 15, 2)
         self._lens = np.array([random.uniform(-0.1, 0.35), random.uniform(-0.1, 0.1), 0, 0])
+        self._canvas_px = (width + 2 * PADDING, height + 2 * PADDING)
         self._bend = cv2.initUndistortRectifyMap(
-            self._intrinsics, self._lens, None, self._intrinsics, frame_px, cv2.CV_32FC1
+            PAD @ self._intrinsics, self._lens, None, self._intrinsics, frame_px, cv2.CV_32FC1
         )
         self._linear = random.random() < 0.5
         self._cell = self._draw_cell()
@@ -51,8 +54,8 @@ class OtherCamera:
         panel = cv2.GaussianBlur(panel * self._cell, (0, 0), 0.9)
         flat = cv2.warpPerspective(
             panel,
-            self._homography @ _from_zoomed(),
-            self._frame_px,
+            PAD @ self._homography @ _from_zoomed(),
+            self._canvas_px,
             dst=self._desk.copy(),
             borderMode=cv2.BORDER_TRANSPARENT,
         )
@@ -104,7 +107,7 @@ class OtherCamera:
 
     def _draw_desk(self) -> Array:
         random = self._random
-        desk = cv2.resize(random.uniform(0.05, 0.6, (9, 16, 3)).astype(np.float32), self._frame_px)
+        desk = cv2.resize(random.uniform(0.05, 0.6, (9, 16, 3)).astype(np.float32), self._canvas_px)
         for _ in range(120):
             place = random.integers(0, self._frame_px).tolist()
             colour = random.uniform(0, 0.9, 3).tolist()
@@ -116,7 +119,7 @@ class OtherCamera:
                 )
         if bezel := random.choice([0, 3, 10]):
             outline = np.array([[(-1.0, -1), (1, -1), (1, 1), (-1, 1)]]) * (64 + bezel) + 63.5
-            corners = cv2.perspectiveTransform(outline, self._homography).astype(np.int32)
+            corners = cv2.perspectiveTransform(outline, PAD @ self._homography).astype(np.int32)
             cv2.fillConvexPoly(desk, corners[0], [random.choice([0.03, 0.1, 0.7])] * 3)
         return desk ** (2.2 if self._linear else 1)
 

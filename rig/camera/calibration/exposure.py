@@ -59,7 +59,7 @@ def exposure_unaided(light: Light, seen: Array, visible: Array) -> Array:
 
 
 def _spread_over_colours(levels: Array, chosen: Array) -> Array:
-    """A few of the chosen pixels of each colour, so that a sea of felt does not outvote the rest."""
+    """A few of the chosen pixels of each colour, so that the felt does not outvote the rest."""
     places = np.flatnonzero(chosen)
     kinds = (levels.reshape(-1, 3)[places] >> 5) @ np.array([64, 8, 1])
     order = np.argsort(kinds, kind="stable")

@@ -31,6 +31,12 @@ class Calibration:
         """Which of the panel's 128x128 pixels are inside the camera's frame."""
         return self.geometry.in_frame()[GLASS]
 
+    @cached_property
+    def judged(self) -> Array:
+        """The pixels that are seen well enough to be compared with a screenshot."""
+        clear_of_the_frame = cv2.erode(self.visible.astype(np.uint8), np.ones((5, 5))) > 0
+        return np.asarray(clear_of_the_frame & ~self.specks)
+
     def rectify(self, photo: Picture) -> Picture:
         """The panel as a 128x128 BGR picture, coloured like a screenshot. Black if out of frame."""
         received = self.receive(photo)

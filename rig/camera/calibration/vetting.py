@@ -13,7 +13,7 @@ from rig.camera.comparing import PIXEL_TOLERANCE, Look, compare, likeness
 from rig.camera.errors import CalibrationError, PanelFault, Symptom
 
 MIN_LIKENESS = 0.75
-MIN_EDGE_ERROR = 0.3
+MIN_EDGE_ERROR = 0.2
 MAX_EDGE_ERROR = 0.9
 EDGE_ERROR_MARGIN = 1.5  # Other screens have finer detail than those it was measured on.
 MAX_SPECKS = 40
@@ -50,4 +50,4 @@ def _edge_error(looks: Sequence[Look]) -> float:
     contrast = np.array([look.contrast for look in looks])
     edges = contrast > 60
     worst = np.percentile((error[edges] - PIXEL_TOLERANCE) / contrast[edges], 99.8)
-    return float(np.clip(0.15 + EDGE_ERROR_MARGIN * worst, MIN_EDGE_ERROR, MAX_EDGE_ERROR))
+    return float(np.clip(0.17 + EDGE_ERROR_MARGIN * worst, MIN_EDGE_ERROR, MAX_EDGE_ERROR))
