@@ -60,7 +60,9 @@ def fit(camera: Camera, screens: Screens) -> Fitting:
     obeyed = devices.is_stream(camera.source) or _tame_exposure(camera, screens)
     try:
         calibration, looks = _fit_once(camera, screens, STEADY_S[0])
-    except (CalibrationError, PanelFault):
+    except (CalibrationError, PanelFault) as problem:
+        if isinstance(problem, PanelFault) and problem.kind is not Symptom.MISCOLOURED:
+            raise  # A late frame can pass for another felt, but for nothing else.
         calibration, looks = _fit_once(camera, screens, STEADY_S[1])
     calibration = replace(calibration, shutter=camera.shutter)
     if camera.calibration_file:

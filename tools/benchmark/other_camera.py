@@ -49,7 +49,7 @@ class OtherCamera:
         self._quality = int(random.integers(60, 93))
 
     def photograph(self, picture: Array) -> Array:
-        panel = (picture / np.float32(255)) ** (2.2 if self._linear else 1)
+        panel: Array = (picture / np.float32(255)) ** (2.2 if self._linear else 1)
         panel = cv2.transform(panel, self._mixing).repeat(ZOOM, axis=0).repeat(ZOOM, axis=1)
         panel = cv2.GaussianBlur(panel * self._cell, (0, 0), 0.9)
         flat = cv2.warpPerspective(

@@ -58,7 +58,7 @@ def align(
             return Alignment(geometry, 0.0)
         seen = [shrink(to_light(geometry.sample(photo, 2), gammas[0])) for photo in photos]
         evidence = [_evidence(*pair, visible, sigma) for pair in zip(seen, pictures, strict=True)]
-        geometry = _step(geometry, sum(flow for flow, _ in evidence) / sigma**2)
+        geometry = _step(geometry, np.sum([flow for flow, _ in evidence], axis=0) / sigma**2)
         likeness = float(np.mean([alike for _, alike in evidence]))
     return Alignment(geometry, likeness)
 
@@ -89,7 +89,7 @@ def _dot(a: Array, b: Array) -> Array:
 
 def _recolour(picture: Array, seen: Array, inside: Array) -> Array:
     """The picture as the camera would see it: one colour matrix, then a local gain and offset."""
-    padded = cv2.copyMakeBorder(picture, *[MARGIN] * 4, cv2.BORDER_REPLICATE)
+    padded = cv2.copyMakeBorder(picture, MARGIN, MARGIN, MARGIN, MARGIN, cv2.BORDER_REPLICATE)
     soft, soft_seen = blur(padded, 2.0), blur(seen, 2.0)
     chosen = cv2.erode(inside, np.ones((5, 5)))[::3, ::3] > 0
     colours = np.column_stack([soft[::3, ::3][chosen], np.ones(chosen.sum())])

@@ -58,7 +58,8 @@ class Geometry:
         r2 = x * x + y * y
         radial = 1 + r2 * (k1 + k2 * r2) + 2 * (p1 * y + p2 * x)
         centre, radius = _centre_and_radius(self.frame_px)
-        return np.stack([x * radial + p2 * r2, y * radial + p1 * r2], axis=-1) * radius + centre
+        distorted = np.stack([x * radial + p2 * r2, y * radial + p1 * r2], axis=-1)
+        return np.asarray(distorted * radius + centre)
 
     @property
     def panel_px(self) -> float:

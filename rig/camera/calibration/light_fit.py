@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from rig.camera.calibration.geometry import GLASS, MIDDLE, SIDE, Array, blur, grid, shrink
@@ -139,4 +138,5 @@ def _trust(sample: Array, visible: Array) -> Array:
     burnt = to_blocks(shrink((sample >= SATURATED).astype(np.float32))[GLASS])
     hidden = to_blocks((~visible[GLASS]).astype(np.float32))[..., None]
     trust = np.where(hidden > 0.01, 0, 1 / (1 + (burnt / 0.03) ** 2))
-    return cv2.copyMakeBorder(trust[1:-1, 1:-1], *[1] * 4, cv2.BORDER_CONSTANT).reshape(-1, 3)
+    trust[[0, -1]] = trust[:, [0, -1]] = 0
+    return trust.reshape(-1, 3)

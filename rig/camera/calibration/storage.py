@@ -49,7 +49,9 @@ def save_calibration(calibration: Calibration, path: Path | str) -> None:
         **vars(calibration.sharpener),
         "gammas": (light.camera_gamma, light.panel_gamma),
     }
-    arrays = {name: np.asarray(values[name], kind) for name, (_, kind) in _LAYOUT.items()}
+    arrays: dict[str, Array] = {
+        name: np.asarray(values[name], kind) for name, (_, kind) in _LAYOUT.items()
+    }
     file = io.BytesIO()
     np.savez_compressed(file, version=VERSION, **arrays)  # type: ignore[arg-type]
     try:
@@ -62,7 +64,11 @@ def load_calibration(path: Path | str) -> Calibration:
     arrays = _read_arrays(Path(path))
     for name, (shape, kind) in _LAYOUT.items():
         array = arrays.get(name)
-        if array is None or (array.shape, array.dtype) != (shape, kind) or not _sane(name, array):
+        if (
+            array is None
+            or (array.shape, array.dtype.type) != (shape, kind)
+            or not _sane(name, array)
+        ):
             raise BadInput(f"this calibration is damaged (its `{name}`); {REMEDY}", path)
     width, height = arrays["frame_px"].tolist()
     camera_gamma, panel_gamma = arrays["gammas"].tolist()

@@ -1,0 +1,130 @@
+"""Calibrates each board's camera, stores the result and advises on the mounting."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from rig.camera.calibration.quality import Quality, illustrate, measure
+from rig.camera.live import Camera, calibration_file
+from rig.camera.pictures import encode_png
+from rig.files.storage import write_atomically
+from rig.jobs.remarks import Remark, exit_status, show
+from rig.player.calibrating import calibrate_camera
+from rig.rules import Tuning
+from rig.shelf.errors import using_rig_home
+from rig.shelf.lease import Lease
+from rig.shelf.request import ShelfRequest
+from rig.shelf.shelf import Shelf, open_shelf
+from rig.verdict import BadInput, CameraFault, ExitStatus, FirmwareFailure, RigError
+
+MIN_PANEL_PX = 350
+MAX_TILT_DEG = 25
+MAX_BLUR_PX = 0.55
+MAX_GLARE = 0.15
+MIN_WHITE_LEVEL = 130
+MAX_BURNT = 0.04
+
+
+def calibrate_cameras(request: ShelfRequest, source: str | None = None) -> ExitStatus:
+    """`source` names a camera that the shelf file does not."""
+    remarks: list[Remark] = []
+    with open_shelf(request) as shelf:
+        check_one_board(shelf, source)
+        if not source and not any(entry.has_camera for entry in shelf.entries):
+            raise CameraFault(
+                "none of these boards has a camera",
+                "run `rig init`, add `camera:` to the shelf file, or give --camera",
+            )
+        for entry in shelf.entries:
+            if not (source or entry.has_camera):
+                print(f"{entry.name} has no camera")
+                continue
+            with shelf.claim(entry.name) as lease:
+                remarks += show(entry.name, calibrate_board(lease, shelf.tuning, source))
+    return exit_status(remarks)
+
+
+def check_one_board(shelf: Shelf, source: str | None) -> None:
+    if source and len(shelf.entries) > 1:
+        raise BadInput("--camera faces one board: choose it with --board")
+
+
+def camera_of(lease: Lease, source: str | None) -> Camera | None:
+    """A new handle on the board's camera, whose calibration is stored even if it is virtual."""
+    if not source and (own := lease.open_camera()):
+        source = own.source
+    return Camera(source, calibration_file(lease.entry.key)) if source else None
+
+
+def calibrate_board(lease: Lease, tuning: Tuning, source: str | None = None) -> Iterator[Remark]:
+    stored = calibration_file(lease.entry.key)
+    try:
+        lease.connect()
+        camera = camera_of(lease, source)
+        assert camera, "the caller has seen that there is one"
+        with closing(camera):
+            fitting = calibrate_camera(lease.connection, camera, tuning)
+        sheet = stored.with_suffix(".png")
+        _write(sheet, encode_png(illustrate(fitting.calibration, fitting.looks[0])))
+    except (RigError, FirmwareFailure) as problem:
+        yield Remark.of("calibration", problem)
+        for artifact in problem.artifacts:
+            evidence = stored.with_name(f"{stored.stem}-failed-{artifact.filename}")
+            _write(evidence, artifact.data)
+            yield Remark.advice("picture", str(evidence), "")
+        return
+    finally:
+        lease.hand_back_in_haste()
+    yield from advise(measure(fitting.calibration, fitting.looks), fitting.shutter_ignored)
+    yield Remark("calibration", str(stored))
+    yield Remark("picture", str(sheet))
+
+
+def advise(quality: Quality, shutter_ignored: bool = False) -> Iterator[Remark]:
+    size = f"the panel is {quality.panel_px:.0f} px wide"
+    if quality.in_frame < 1:
+        hidden = f"{max(1 - quality.in_frame, 0.01):.0%} of it is out of frame and goes unchecked"
+        yield Remark.advice("size", f"{size}, and {hidden}", "centre it, or move the camera back")
+    else:
+        fix = "move the camera closer, for 400 to 650 px"
+        yield Remark.advice("size", size, fix, needed=quality.panel_px < MIN_PANEL_PX)
+    yield Remark.advice(
+        "tilt",
+        f"about {quality.tilt_deg:.0f} degrees",
+        "face the panel more squarely, since an LCD's colours change with the angle",
+        needed=quality.tilt_deg > MAX_TILT_DEG,
+    )
+    yield Remark.advice(
+        "focus",
+        f"the blur is {quality.blur_px:.2f} of a panel pixel",
+        "focus on the panel, or move back if the lens cannot focus so near; a pip is one pixel",
+        needed=quality.blur_px > MAX_BLUR_PX,
+    )
+    yield Remark.advice(
+        "glare",
+        f"at worst {quality.glare:.0%} of the panel's white",
+        "shade the panel from lamps and windows, or tilt the camera by 10 degrees",
+        needed=quality.glare > MAX_GLARE,
+    )
+    yield _on_exposure(quality, shutter_ignored)
+
+
+def _on_exposure(quality: Quality, shutter_ignored: bool) -> Remark:
+    if quality.burnt > MAX_BURNT:
+        fix = (
+            "the camera ignores exposure settings: put something pale round the board, or light it"
+            if shutter_ignored
+            else "shorten the camera's exposure"
+        )
+        return Remark.advice("exposure", f"{quality.burnt:.0%} of the panel is burnt out", fix)
+    return Remark.advice(
+        "exposure",
+        f"white comes out as {quality.white_level:.0f} of 255",
+        "take bright things out of the frame, or lengthen the camera's exposure",
+        needed=quality.white_level < MIN_WHITE_LEVEL,
+    )
+
+
+def _write(path: Path, data: bytes) -> None:
+    with using_rig_home():
+        write_atomically(path, data)

@@ -1,0 +1,107 @@
+"""One board: whether it answers, what it runs, and how quickly."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+
+from rig.jobs.doctor.host import check_usb_port
+from rig.jobs.remarks import Remark
+from rig.player.known_state import probe_full_build
+from rig.protocol.bootloader import Bootloader, BootloaderInfo
+from rig.protocol.errors import Crash, Silence
+from rig.rules import Tuning
+from rig.shelf.entries import Kind
+from rig.shelf.lease import Lease
+from rig.verdict import FirmwareFailure, RigError
+
+TIMED_TRIPS = 21
+SLOW_TRIP_MS = 30.0
+FLASH_DEBUG_BUILD = "build with -DCHGAME_DEBUG=1 -DCHYD_FULL, then `rig flash IMAGE`"
+
+
+def check_board(lease: Lease, tuning: Tuning) -> Iterator[Remark]:
+    if lease.entry.kind is Kind.USB and (port := lease.device.locate()):
+        yield from check_usb_port(port)
+    try:
+        yield from _greet(lease)
+        if lease.ready:
+            yield _build(lease, tuning)
+            yield _round_trip(lease)
+    except Crash as crash:
+        yield Remark.problem(
+            "game", str(crash), "note the registers; the next run resets the board"
+        )
+    except (RigError, FirmwareFailure) as problem:
+        yield Remark.of("game", problem)
+    finally:
+        lease.hand_back_in_haste()
+
+
+def _greet(lease: Lease) -> Iterator[Remark]:
+    try:
+        lease.connect()
+    except Silence:
+        if not lease.can_reset:
+            raise
+        yield _explain_silence(lease)
+    if lease.ready:
+        virtual = " (a virtual board: no firmware)" if lease.virtual else ""
+        yield Remark("game", f"{lease.firmware}{virtual}")
+
+
+def _explain_silence(lease: Lease) -> Remark:
+    """Only a reset tells a board that has gone mute from a release build."""
+    waiting = _bootloader_of(lease)
+    if waiting and not waiting.has_game:
+        text = "the board sits in its bootloader with no whole game, as after a broken upload"
+        return Remark.problem("game", text, "`rig flash IMAGE`")
+    try:
+        lease.leave_bootloader(lease.enter_bootloader())
+    except Silence:
+        text = "it starts but never answers, so it is a release build"
+        return Remark.problem("game", text, FLASH_DEBUG_BUILD)
+    if waiting:
+        fix = "take out any SD card, whose menu stops the board at power-on"
+        return Remark.advice("reset", "it was waiting in its bootloader, and is now started", fix)
+    fix = "board package 0.2.4 can go mute; build with 0.3.0 or later"
+    return Remark.advice("reset", "it was silent until it was reset", fix)
+
+
+def _bootloader_of(lease: Lease) -> BootloaderInfo | None:
+    link = lease.connection.link
+    try:
+        return Bootloader(link).probe() if link else None
+    except Silence:  # A release build takes no bytes at all.
+        return None
+
+
+def _build(lease: Lease, tuning: Tuning) -> Remark:
+    if not probe_full_build(lease.connection, tuning):
+        text = "a lean debug build: scenarios that save or set options will be skipped"
+        return Remark.advice("build", text, "add -DCHYD_FULL to the build flags")
+    return Remark.advice(
+        "build",
+        "a full debug build" + ("" if lease.entry.flash_writes else ", but it may not save"),
+        "set `flash_writes: true` in the shelf file; tests will then overwrite its save",
+        needed=not lease.entry.flash_writes,
+    )
+
+
+def _round_trip(lease: Lease) -> Remark:
+    connection = lease.connection
+    trip_ms, screenshot_ms = map(_median_ms, (connection.state, connection.screenshot))
+    return Remark.advice(
+        "round trip",
+        f"{trip_ms:.1f} ms, and {screenshot_ms:.0f} ms for a screenshot",
+        "every step waits for several of these: try a powered hub, or a shorter way to the board",
+        needed=trip_ms > SLOW_TRIP_MS,
+    )
+
+
+def _median_ms(ask: Callable[[], object]) -> float:
+    times_ms = []
+    for _ in range(TIMED_TRIPS):
+        start = time.perf_counter()
+        ask()
+        times_ms.append((time.perf_counter() - start) * 1000)
+    return statistics.median(times_ms)

@@ -1,0 +1,62 @@
+"""The whole of `rig doctor`, in the order in which things must be put right."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from rig.camera import devices
+from rig.jobs.boards import unshelved
+from rig.jobs.calibrate import calibrate_board
+from rig.jobs.doctor.board import check_board
+from rig.jobs.doctor.cameras import check_name, check_together
+from rig.jobs.doctor.host import check_home, check_usb_port
+from rig.jobs.remarks import Grade, Remark, exit_status, show
+from rig.shelf.errors import BoardsBusy
+from rig.shelf.lease import Lease
+from rig.shelf.request import ShelfRequest
+from rig.shelf.shelf import Shelf, open_shelf
+from rig.verdict import ExitStatus
+
+
+def examine(request: ShelfRequest) -> ExitStatus:
+    """Nothing is saved on a board. One that is silent is reset, and one in use is left alone."""
+    with open_shelf(request) as shelf, ExitStack() as held:
+        print(f"boards: {shelf.source}")
+        home = check_home()
+        remarks = show("this machine", [home, *_spare_hardware(shelf)])
+        sources = {}
+        for entry in shelf.entries if home.grade is Grade.GOOD else ():
+            try:
+                lease = held.enter_context(shelf.claim(entry.name, wait=False))
+            except BoardsBusy as busy:
+                text = f"not examined: {busy.cause}"
+                remarks += show(entry.name, [Remark.problem("in use", text, "try again later")])
+                continue
+            remarks += show(entry.name, _board_and_camera(shelf, lease))
+            if camera := lease.open_camera():
+                sources[entry.name] = camera.source
+        if sources:
+            remarks += show("all cameras at once", check_together(sources))
+    problems = sum(remark.grade is Grade.PROBLEM for remark in remarks)
+    print({0: "no problems", 1: "1 problem"}.get(problems, f"{problems} problems"))
+    return exit_status(remarks)
+
+
+def _spare_hardware(shelf: Shelf) -> Iterator[Remark]:
+    for board in unshelved(shelf):
+        text = f"the CHGame usb:{board.serial} is attached, and not among these boards"
+        yield Remark.advice("board", text, "`rig init` puts it on the shelf")
+        yield from check_usb_port(board.port)
+    used = {entry.camera for entry in shelf.entries}
+    for source in devices.list_cameras():
+        if source not in used:
+            yield Remark("camera", f"{source} is attached, and not on the shelf by that name")
+
+
+def _board_and_camera(shelf: Shelf, lease: Lease) -> Iterator[Remark]:
+    yield from check_board(lease, shelf.tuning)
+    if lease.entry.camera is None:
+        text = "none, so the dice are checked on screenshots and the panel is not checked"
+        yield Remark.advice("camera", text, "mount one, and run `rig init`")
+    elif lease.ready:
+        yield from check_name(lease.entry.camera)
+        yield from calibrate_board(lease, shelf.tuning)

@@ -1,0 +1,1 @@
+"""Sets a project up: example scenarios, pytest's settings and a shelf file."""

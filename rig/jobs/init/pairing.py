@@ -1,0 +1,40 @@
+"""Works out which camera faces which board, from what the cameras see."""
+
+import itertools
+from collections.abc import Sequence
+from contextlib import closing
+
+import numpy as np
+
+from rig.camera.calibration.finding import Finder
+from rig.camera.live import Camera, same_view
+from rig.player.calibrating import show_screens
+from rig.rules import Tuning
+from rig.shelf.lease import Lease
+
+SCREENS = 3
+STEADY_S = 0.6  # Longer than a camera lags.
+
+
+def board_faced(source: str, leases: Sequence[Lease], tuning: Tuning) -> Lease | None:
+    """Each board in turn shows other screens, while the rest stay on their titles.
+
+    Of several boards in view, the largest is the one that the camera faces.
+    """
+    with closing(Camera(source)) as camera:
+        widths = [_panel_px(camera, lease, tuning) for lease in leases]
+    return leases[widths.index(max(widths))] if any(widths) else None
+
+
+def _panel_px(camera: Camera, lease: Lease, tuning: Tuning) -> float:
+    try:
+        screens = itertools.islice(show_screens(lease.connection, tuning), SCREENS)
+        pairs = [(camera.still(None, STEADY_S), picture) for picture in screens]
+    finally:
+        lease.hand_back_in_haste()
+    (first, _), (second, _) = pairs[:2]
+    if same_view(first, second):
+        return 0
+    finder = Finder(pairs)
+    found = finder.find() or finder.find(np.fliplr)  # A mirrored panel is still this board's.
+    return found.geometry.panel_px if found else 0
