@@ -76,7 +76,8 @@ class Player:
             hurried=self.pace == "hurried",
             house_legal=self.house_legal,
         )
-        earlier = self._started
+        if earlier := self._started:
+            earlier.finish()
         self._shakes = Shakes(seed, self.settings.shake_variant)
         self._started = Sitting(self.board, setup, self._saves, self._sight, self.findings)
         if earlier:

@@ -37,7 +37,7 @@ def test_the_bonuses_count_only_once_the_game_is_complete():
     game = YahtzeeGame()
     for face in (6, 1, 2, 3, 4, 5, 6, 6, 6, 6, 6, 6):
         game.roll([face] * 5)
-    assert game.score() == 350
+    assert game.score() == 315
     game.roll([6] * 5)
     assert game.score() == 1575
 

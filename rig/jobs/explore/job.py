@@ -1,0 +1,173 @@
+"""A whole exploration: the hunt, the shrinking, the scenario file and the report."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rig.files.storage import write_atomically
+from rig.jobs.explore.branches import all_branches
+from rig.jobs.explore.course import Course, Played, symptom_of
+from rig.jobs.explore.shrinking import shrink
+from rig.jobs.judge import Case
+from rig.report.commands import shell_line
+from rig.report.records import About
+from rig.report.status import exit_status
+from rig.report.text import summary_lines
+from rig.report.writer import RunWriter, check_reports_dir, shown_path
+from rig.scenario import dump_scenario, load_scenarios, run_scenario
+from rig.shelf.request import ShelfRequest
+from rig.shelf.shelf import Shelf, open_shelf
+from rig.verdict import BadInput, ExitStatus, Result, Verdict
+
+INTERRUPTED = 130
+SAVES_ON_REAL_FLASH = 100
+_SHRINK_S = 40
+_SHRINK_ON_HARDWARE_S = 900
+_SHARE_OF_SAVES_FOR_THE_HUNT = 0.5
+
+
+@dataclass(frozen=True)
+class Exploration:
+    request: ShelfRequest
+    seed: int
+    duration_s: float
+    outings: int | None
+    saves: int | None
+    out: Path | None
+    reports: Path
+
+    def fault_options(self, option: str) -> list[str]:
+        return [word for fault in self.request.faults for word in (option, fault)]
+
+
+def explore(order: Exploration, say: Callable[[str], None]) -> int:
+    """Run it, and give the exit status."""
+    check_reports_dir(order.reports)
+    if order.duration_s <= 0:
+        raise BadInput("--duration must be more than nothing")
+    if order.out and order.out.exists():
+        raise BadInput("this file exists already; name another with --out", order.out)
+    with open_shelf(order.request) as shelf:
+        wears = any(entry.budget for entry in shelf.entries)
+        most_saves = SAVES_ON_REAL_FLASH if order.saves is None and wears else order.saves
+        say(f"boards: {shelf.source}; seed {order.seed}")
+        say(shelf.check_cost(most_saves))
+        course = Course(shelf, math.inf if most_saves is None else most_saves)
+        say(course.limitation and f"playing without saves: {course.limitation}")
+        return _Job(order, shelf, course, say).run()
+
+
+class _Job:
+    def __init__(
+        self, order: Exploration, shelf: Shelf, course: Course, say: Callable[[str], None]
+    ) -> None:
+        self._order = order
+        self._shelf = shelf
+        self._course = course
+        self._say = say
+        self._last: Played | None = None
+        self._outings = 0
+
+    def run(self) -> int:
+        order, shelf = self._order, self._shelf
+        command = ["rig", "explore", "--seed", str(order.seed), *order.fault_options("--fault")]
+        about = About("explore", shell_line(command), shelf.source, seed=order.seed)
+        writer = RunWriter(order.reports, replace(about, notices=shelf.notices()))
+        stopped = ""
+        try:
+            self._hunt()
+        except KeyboardInterrupt:
+            stopped = "interrupted"
+        coverage = self._coverage()
+        if self._last:
+            result = (
+                self._write_up(self._last, writer.folder)
+                if self._last.symptom
+                else self._last.result
+            )
+            if result.verdict is Verdict.PASSED:
+                result.notes += coverage
+                result.findings.saves = self._course.saves
+            if self._course.limitation:
+                result.findings.not_applicable("saves and whole games", self._course.limitation)
+            entry = writer.add(result)
+            self._say(writer.describe(entry) if entry.in_trouble else "")
+        run = writer.finish(shelf.health(), stopped)
+        for line in (*coverage, *writer.closing_lines(), *summary_lines(run)):
+            self._say(line)
+        status = exit_status(run.results)
+        return INTERRUPTED if stopped and status is not ExitStatus.FIRMWARE_FAILED else status
+
+    def _hunt(self) -> None:
+        order, course = self._order, self._course
+        started = time.monotonic()
+        saves = course.most_saves * _SHARE_OF_SAVES_FOR_THE_HUNT
+        while True:
+            self._outings += 1
+            self._last = course.wander(f"{order.seed} {self._outings}", saves)
+            elapsed_s = time.monotonic() - started
+            if self._last.symptom:
+                self._say(f"outing {self._outings} failed, after {elapsed_s:.1f} s")
+            if self._last.result.verdict is not Verdict.PASSED:
+                return
+            if self._outings == order.outings or elapsed_s > order.duration_s:
+                return
+
+    def _coverage(self) -> list[str]:
+        course, branches = self._course, all_branches(self._shelf.tuning)
+        missed = [branch for branch in branches if not course.branches[branch]]
+        reached = [f"{name} ({course.branches[name]})" for name in branches if name not in missed]
+        return [
+            f"{self._outings:,} outings, {course.steps:,} steps and {course.saves:,} saves "
+            f"reached {len(reached)} of {len(branches)} branches of the rules",
+            *([f"reached: {', '.join(reached)}"] if reached else []),
+            *([f"not reached: {', '.join(missed)}"] if missed else []),
+        ]
+
+    def _write_up(self, found: Played, folder: Path | None) -> Result:
+        """Shrink the failure, write it out, and show that the file fails in the same way."""
+        course, order = self._course, self._order
+        course.board = found.result.board
+        name = f"found by exploring with seed {order.seed}"
+        path = order.out or (folder or order.reports) / "found.yaml"
+        _write(path, name, found)  # Ctrl-C while shrinking must not lose it.
+        best = self._shrunk(found)
+        _write(path, name, best)
+        self._say(f"wrote {len(best.outing.written_steps())} steps to {shown_path(path)}")
+        result = self._run_file(path) if course.can_afford(best) else None
+        if result is None or symptom_of(result) != found.symptom:
+            note = "failed once, and not when it ran again: the fault may be intermittent"
+            best.result.notes.append(
+                f"{shown_path(path)} {note if result else 'was not run again'}"
+            )
+            result = best.result
+        options = order.fault_options("--rig-fault")
+        result.again = (
+            f"{shell_line(['pytest', shown_path(path), *options])} {result.again}".strip()
+        )
+        return result
+
+    def _shrunk(self, found: Played) -> Played:
+        course = self._course
+        is_physical = any(entry.physical for entry in self._shelf.entries)
+        deadline = time.monotonic() + (_SHRINK_ON_HARDWARE_S if is_physical else _SHRINK_S)
+        try:
+            if course.can_afford(found) and course.repeat(found.outing).symptom == found.symptom:
+                self._say(f"shrinking its {len(found.outing.written_steps())} steps")
+                return shrink(course, found, deadline)
+        except KeyboardInterrupt:
+            self._say("interrupted, so the scenario is not shrunk")
+        return found
+
+    def _run_file(self, path: Path) -> Result:
+        (scenario,) = load_scenarios(path, self._shelf.tuning)
+        case = Case("explore", scenario.name, shown_path(path), scenario.line, seed=scenario.seed)
+        return self._course.judge(lambda player: run_scenario(scenario, player), case)
+
+
+def _write(path: Path, name: str, played: Played) -> None:
+    outing = played.outing
+    steps = outing.written_steps() or ["settle"]  # The fault showed as the game began.
+    write_atomically(path, dump_scenario(name, outing.game, steps, outing.pace).encode())

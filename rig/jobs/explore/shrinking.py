@@ -1,0 +1,56 @@
+"""Cuts a failing outing down to the parts that matter."""
+
+import time
+from contextlib import suppress
+
+from hypothesis import HealthCheck, Phase, find, settings
+from hypothesis import strategies as st
+from hypothesis.errors import NoSuchExample
+
+from rig.jobs.explore.course import Course, Played
+
+_SEARCH = settings(
+    max_examples=1000,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    phases=[Phase.generate, Phase.shrink],
+    suppress_health_check=list(HealthCheck),
+)
+
+
+def shrink(course: Course, found: Played, deadline: float) -> Played:
+    """The shortest outing with the same symptom that turns up in time."""
+    best = found
+    while (shorter := _shrink_once(course, best, deadline)).outing.size < best.outing.size:
+        best = shorter
+    return best
+
+
+def _shrink_once(course: Course, found: Played, deadline: float) -> Played:
+    """Hypothesis shrinks only what it has generated itself, so it is given switches to generate.
+
+    A part is kept while its bytes are not zero. Random bytes keep all of them, which is the known
+    failure, and shrinking the bytes toward zero then drops every part that it can.
+    """
+    outing, best = found.outing, found
+    verdicts: dict[tuple[bool, ...], bool] = {}
+
+    def fails(switches: tuple[bytes, ...]) -> bool:
+        nonlocal best
+        kept = tuple(map(any, switches))
+        if all(kept):
+            verdicts[kept] = True
+        has_room = time.monotonic() < deadline and course.can_afford(found)
+        if verdicts and kept not in verdicts and has_room:
+            played = course.repeat(outing.keeping(kept))
+            verdicts[kept] = played.symptom == found.symptom
+            if verdicts[kept] and played.outing.size < best.outing.size:
+                best = played
+        return verdicts.get(kept, False)
+
+    # Switches of different sizes cannot be swapped, which would only try other parts at random.
+    switches = [st.binary(min_size=2 + n, max_size=2 + n) for n in range(outing.part_count)]
+    with suppress(NoSuchExample):
+        find(st.tuples(*switches), fails, settings=_SEARCH)
+    return best

@@ -1,0 +1,218 @@
+"""Makes up an outing as it is played. Each has a theme that leads to some rare corner."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rig.jobs.explore import hands
+from rig.jobs.explore.outing import Outing, PlainStep
+from rig.player import Pace
+from rig.rules import LOWER_BOXES, Box, Casino, Dice, Felt, Game, Mode, Speed, Tuning
+from rig.rules.boxes import BOXES
+from rig.rules.dice import DICE_COUNT
+from rig.rules.game import ROUNDS
+from rig.rules.house import pick_box
+
+Steps = Iterator[PlainStep]
+
+_TABLE_BUTTONS = ("A", "A", "B", "UP", "DOWN", "LEFT", "RIGHT")
+
+
+@dataclass(frozen=True)
+class Ground:
+    """What the board allows."""
+
+    tuning: Tuning
+    is_full_build: bool
+    may_save: Callable[[], bool]
+
+
+class Steering:
+    """Every step is chosen after the one before it has run, by looking at the rig's model."""
+
+    def __init__(self, seed: str, ground: Ground, look: Callable[[], Casino]) -> None:
+        self._chance = chance = random.Random(seed)
+        self._ground = ground
+        self._look = look
+        self._has_saved = False
+        themes = [self._free_play] * 4 + [self._jokers] * 3 + [self._upper_bonus_edge] * 2
+        themes += [self._house_alone, self._exact_finish, self._exact_finish]
+        self._theme = chance.choice(themes)
+        self._oddness = chance.choice([0.0, 0.1, 0.3])
+        modes = [Mode.SOLO, Mode.SOLO, Mode.DEALER]
+        if self._theme != self._exact_finish:
+            modes += [Mode.SOLO, Mode.DEALER, Mode.PARTY2, Mode.PARTY3, Mode.PARTY4, Mode.PARTY4]
+        pace: Pace = "player" if self._sometimes(0.1) else "hurried"
+        self.opening = Outing(self._new_game(chance.choice(modes)), pace)
+
+    def steps(self) -> Steps:
+        yield from self._theme()
+        if self._sometimes(0.5):
+            yield from self._save_and_reboot()
+
+    @property
+    def _game(self) -> Game:
+        game = self._look().game
+        assert game is not None
+        return game
+
+    def _sometimes(self, share: float) -> bool:
+        return self._chance.random() < share
+
+    def _new_game(self, mode: Mode) -> dict[str, Any]:
+        chance, antes = self._chance, self._ground.tuning.antes
+        game: dict[str, Any] = {"mode": str(mode)}
+        game["seed"] = 0 if self._sometimes(0.05) else chance.randrange(2**32)
+        if self._sometimes(0.5):
+            edges = [0, *antes, 2 * antes[0], *(ante + antes[0] for ante in antes)]
+            game["purse"] = max(0, chance.choice(edges) - chance.randint(0, 1))
+        if self._ground.is_full_build and self._sometimes(0.7):
+            game |= self._options()
+        return game
+
+    def _options(self) -> dict[str, Any]:
+        chance = self._chance
+        ante = chance.choice(self._ground.tuning.antes)
+        return {
+            "ante": ante,
+            "speed": str(chance.choice(list(Speed))),
+            "felt": str(chance.choice(list(Felt))),
+        }
+
+    def _free_play(self) -> Steps:
+        for _ in range(self._chance.randint(2, 8)):
+            dice = hands.any_hand(self._chance)
+            yield from self._turn(None if self._sometimes(0.3) else dice, None)
+
+    def _jokers(self) -> Steps:
+        chance = self._chance
+        face = chance.randint(1, 6)
+        lower_first = self._sometimes(0.4)
+        for _ in self._game.cards[: 1 if self._game.mode is Mode.DEALER else None]:
+            alike = chance.choice([DICE_COUNT, DICE_COUNT, 2])
+            yield from self._turn(hands.with_count(chance, face, alike), Box.YACHT)
+        for _ in range(9 if lower_first else chance.randint(1, 5)):
+            face = chance.randint(1, 6) if self._sometimes(0.15) else face
+            lower = self._game.card.open_boxes(LOWER_BOXES)
+            yield from self._turn((face,) * DICE_COUNT, lower[0] if lower and lower_first else None)
+
+    def _upper_bonus_edge(self) -> Steps:
+        wanted = self._ground.tuning.upper_bonus_from + self._chance.randint(-1, 1)
+        for dice, box in hands.upper_section(self._chance, wanted):
+            yield from self._turn(dice, box)
+            while self._game.seat and not self._game.is_dealers_turn:
+                yield from self._turn(None, None)
+
+    def _house_alone(self) -> Steps:
+        if self._ground.may_save() and self._sometimes(0.5):
+            yield {"autoplay": "game"}
+            yield from self._after_the_end()
+        else:
+            yield {"autoplay": self._chance.randint(1, 6)}
+
+    def _exact_finish(self) -> Steps:
+        """The house plays the opening, which keeps the scenario short; the rest is aimed."""
+        chance = self._chance
+        yield {"autoplay": chance.randint(4, 9)}
+        game, dealers_dice = self._game, []
+        if game.mode is Mode.DEALER:
+            card = game.cards[1].copy()
+            while not card.is_complete:
+                dealers_dice.append(hands.any_hand(chance))
+                card.score(dealers_dice[-1], pick_box(card, dealers_dice[-1]))
+            total = card.total + chance.randint(-1, 1)
+        else:
+            total = chance.choice(self._ground.tuning.paytable or [(0, 0)])[0] - chance.randint(
+                0, 1
+            )
+        for dice, box in hands.card_coming_to(chance, game.cards[0], total) or ():
+            if self._game.round == ROUNDS - 1 and not self._ground.may_save():
+                return
+            yield {"roll": list(dice)}
+            forced = {"dealer": [list(dealers_dice.pop(0))] * 3} if dealers_dice else {}
+            yield {"score": {"box": str(box), **forced}}
+        yield from self._after_the_end()
+
+    def _after_the_end(self) -> Steps:
+        if not self._game.is_over:
+            return
+        self._has_saved = True
+        if self._sometimes(0.5):
+            yield from self._reboot()
+        if self._ground.may_save() and self._sometimes(0.3):  # Records need two games to go wrong.
+            yield {"new_game": self._new_game(Mode.SOLO)}
+            yield {"autoplay": "game"}
+
+    def _turn(self, dice: Dice | None, box: Box | None) -> Steps:
+        """End on these dice and in this box, as far as the odd moves on the way allow."""
+        chance = self._chance
+        yield from self._odd_move()
+        for _ in range(chance.choice([0, 0, 0, 1, 2])):
+            yield "roll" if dice is None or self._sometimes(0.3) else {"roll": list(dice)}
+            matching = [
+                die + 1
+                for die in range(DICE_COUNT)
+                if not dice or dice[die] == self._game.dice[die]
+            ]
+            yield {"hold": chance.sample(matching, chance.randint(0, len(matching)))}
+            yield from self._odd_move()
+        yield {"roll": list(dice)} if dice else "roll"
+        yield from self._odd_move()
+        game = self._game
+        if game.round >= ROUNDS - 1 or not game.has_rolled or game.is_dealers_turn:
+            return
+        legal = game.card.legal_boxes(game.dice)
+        if len(legal) < len(BOXES) and self._sometimes(0.4):
+            forbidden = [each for each in BOXES if each not in legal]
+            still_open = [each for each in forbidden if game.card.boxes[each] is None]
+            yield {"refuse": str(chance.choice(still_open or forbidden))}
+        if box not in legal:
+            box = chance.choice([game.card.best_box(game.dice), chance.choice(legal)])
+        yield from self._score(box)
+
+    def _score(self, box: Box | None) -> Steps:
+        if self._game.mode is not Mode.DEALER or self._sometimes(0.6):
+            yield {"score": str(box)}
+        elif self._sometimes(self._oddness * 2):
+            yield {"score": {"box": str(box), "dealer": "stop"}}
+            yield from self._save_and_reboot()
+            yield "settle"
+        else:
+            face = self._chance.randint(1, 6)
+            dice = self._chance.choice([(face,) * DICE_COUNT, hands.any_hand(self._chance)])
+            yield {"score": {"box": str(box), "dealer": [list(dice)]}}
+
+    def _odd_move(self) -> Steps:
+        if not self._sometimes(self._oddness):
+            return
+        chance = self._chance
+        kind = chance.choice(["save"] * 4 + ["refuse"] * 2 + ["cancel", "options", "press", "lose"])
+        if kind == "save":
+            yield from self._save_and_reboot()
+        elif kind == "refuse":
+            yield {"refuse": chance.choice(["roll", "hold", str(chance.choice(BOXES))])}
+        elif kind == "cancel":
+            yield "cancel_shake"
+        elif kind == "press":
+            yield from ({"press": button} for button in chance.choices(_TABLE_BUTTONS, k=4))
+            yield "settle"
+        elif kind == "options" and self._ground.may_save():
+            self._has_saved = True
+            yield {"options": {**self._options(), "sound": self._sometimes(0.5)}}
+        elif kind == "lose" and self._has_saved:
+            yield from self._reboot()
+
+    def _save_and_reboot(self) -> Steps:
+        if not self._look().in_progress or not self._ground.may_save():
+            return
+        self._has_saved = True
+        yield "save"
+        yield from self._reboot()
+
+    def _reboot(self) -> Steps:
+        yield {"reboot": "hard" if self._sometimes(0.25) else "soft"}
+        if self._look().in_progress:
+            yield "continue"
+            if self._game.is_dealers_turn:
+                yield "settle"

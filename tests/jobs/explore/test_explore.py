@@ -1,0 +1,95 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+from rig.jobs.explore import hands
+from rig.jobs.explore.branches import all_branches, branches_of
+from rig.jobs.explore.outing import Outing
+from rig.rules import STOCK, Box, Card, Casino, DiceSource, Mode
+
+
+def run(folder, *arguments):
+    command = [sys.executable, "-m", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=240)
+
+
+def explore(folder, *options):
+    return run(folder, "rig", "explore", *options)
+
+
+def test_a_clean_board_passes_and_the_branches_are_reported(tmp_path):
+    done = explore(tmp_path, "--outings", "6")
+    assert done.returncode == 0, done.stdout
+    assert "6 outings" in done.stdout
+    assert "of 73 branches of the rules" in done.stdout
+    assert not list(tmp_path.rglob("found.yaml"))
+
+
+def test_a_fault_is_written_as_a_short_scenario_that_fails_the_same_way(tmp_path):
+    done = explore(tmp_path, "--fault", "no-yacht-bonus", "--out", "found.yaml")
+    assert done.returncode == 1, done.stdout
+    assert "wrote 2 steps to found.yaml" in done.stdout
+    again = run(tmp_path, "pytest", "found.yaml", "--rig-fault", "no-yacht-bonus")
+    assert again.returncode == 1
+    assert "100 for a second yacht" in again.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["save-forgets-holds", "tie-pays-nothing", "upper-bonus-from-64"])
+def test_rarer_faults_come_out_in_twelve_steps_or_fewer(tmp_path, fault):
+    done = explore(tmp_path, "--fault", fault, "--out", "found.yaml", "--duration", "3m")
+    assert done.returncode == 1, done.stdout
+    assert (tmp_path / "found.yaml").read_text().count("      - ") <= 12
+    assert run(tmp_path, "pytest", "found.yaml", "--rig-fault", fault).returncode == 1
+    assert run(tmp_path, "pytest", "found.yaml").returncode == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("board", ["virtual:retime=1.33", "sim:rig virtual --stdio"])
+def test_a_long_exploration_raises_no_false_alarm(tmp_path, board):
+    done = explore(tmp_path, "--board", board, "--outings", "100", "--duration", "3m")
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_lean_build_is_explored_without_saves(tmp_path):
+    done = explore(tmp_path, "--board", "virtual:lean", "--outings", "4")
+    assert done.returncode == 0, done.stdout
+    assert "playing without saves" in done.stdout
+    assert " 0 saves reached" in done.stdout
+
+
+def test_an_existing_file_is_never_overwritten(tmp_path):
+    (tmp_path / "mine.yaml").write_text("mine")
+    done = explore(tmp_path, "--out", "mine.yaml")
+    assert (done.returncode, (tmp_path / "mine.yaml").read_text()) == (2, "mine")
+    assert "exists already" in done.stderr
+
+
+@pytest.mark.parametrize("total", [259, 260, 400])
+def test_a_card_can_be_aimed_at_an_exact_total(total):
+    card = Card()
+    for turn in hands.card_coming_to(random.Random(1), card, total):
+        card.score(*turn)
+    assert (card.is_complete, card.total) == (True, total)
+
+
+def test_a_roll_and_its_score_are_written_as_one_turn():
+    steps = ["roll", {"hold": [1]}, {"roll": [1, 2, 3, 4, 5]}, {"score": "ones"}, "save"]
+    assert Outing({}, steps=steps).written_steps() == [
+        "roll",
+        {"hold": [1]},
+        {"turn": {"dice": [1, 2, 3, 4, 5], "box": "ones"}},
+        "save",
+    ]
+
+
+def test_a_joker_is_named_by_its_branch():
+    casino = Casino.fresh()
+    game = casino.start_game(Mode.SOLO)
+    game.card.boxes[Box.YACHT], game.card.boxes[Box.TWOS] = 0, 4
+    game.roll(DiceSource(forced=[(2,) * 5]))
+    reached = list(branches_of("score", "full_house", casino, casino))
+    assert reached == ["points in full_house", "a joker after 0 in a lower box"]
+    assert set(reached) <= set(all_branches(STOCK))
