@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -12,7 +13,7 @@ _MOST_CHOICES_LISTED = 24
 @lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     """The form in which words are compared: `Rolls-Left` and `rolls left` give `rolls_left`."""
-    return re.sub(r"[\s_-]+", "_", word.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", word).strip().casefold())
 
 
 def quoted(value: object) -> str:

@@ -16,6 +16,7 @@ NEEDS_SPACE = "a space must follow the colon"
 
 _LIKELY_CAUSES = (
     (r"^[ -]*\t", "a tab is used to indent, and YAML allows only spaces"),
+    (r"^```", "this is a Markdown fence, which is no part of the file; remove it"),
     (r"^(<{7}|={7}|>{7})", "a merge conflict is still marked here"),
     (r"(:|^ *-) +[>|] *[^\s#]", NO_COMPARISONS),
     (r"(^[ -]*|[{,] *)[A-Za-z_]+:[^\s/]", NEEDS_SPACE),

@@ -41,6 +41,7 @@ def pytest_cmdline_main(config: pytest.Config) -> int | None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", selection.NEEDS_MARKER)
     if config.getini("rig_scenarios"):
+        detection.check_folders(config)
         config.addinivalue_line("markers", selection.SOAK_MARKER)
     if detection.expects_rig(config) and not hasattr(config, "workerinput"):
         _recorder(config).announce_boards()

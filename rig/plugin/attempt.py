@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pytest
 
 from rig.jobs.judge import Trial
-from rig.player.known_state import hand_back
+from rig.player.known_state import hand_back, reach_known_state
 from rig.plugin.bench import Bench
 from rig.plugin.cases import case_of
 from rig.plugin.collecting import ScenarioItem
@@ -83,7 +83,7 @@ class Attempt:
                 self.conclude(KeyboardInterrupt())
         elif self.result and self._connection and self._used_by_a_fixture():
             with contextlib.suppress(RigProblem):
-                hand_back(self._connection)
+                hand_back(self._connection, Bench.of(self.item.config).tuning)
 
     def _used_by_a_fixture(self) -> bool:
         return bool(self._connection and self._connection.round_trips != self._round_trips)
@@ -93,6 +93,8 @@ class Attempt:
         if "camera" in self.item.fixturenames:
             player.board.camera()  # If it must be calibrated, that comes before any handing out.
         self._connection = player.board.connection
+        if "board" in self.item.fixturenames:
+            reach_known_state(self._connection, tuning=player.settings.tuning)
         self._round_trips = self._connection.round_trips
         return player
 

@@ -2,6 +2,7 @@
 
 import inspect
 from dataclasses import replace
+from typing import Any
 
 import pytest
 
@@ -50,7 +51,7 @@ def _marked_needs(item: pytest.Item) -> Needs:
     return needs
 
 
-def _checked(key: str, value: object) -> object:
+def _checked(key: str, value: object) -> Any:
     known = list(inspect.signature(Needs).parameters)
     if key not in known:
         raise BadInput(unknown("need", key, known))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from rig.plugin.detection import expects_rig
-from rig.plugin.hosts import detach_paths, host_of
+from rig.plugin.hosts import detach_paths, host_of, is_lost_host
 from rig.plugin.terminal import say
 
 if TYPE_CHECKING:
@@ -66,9 +66,9 @@ class Controller:
             "leads": leads,
         }
         if leads and host and self.config.option.rig_firmware is not None:
-            from rig.plugin.firmware import read_image
+            from rig.plugin.firmware import chosen_image
 
-            node.workerinput["rig"]["image"] = read_image(self.config)
+            node.workerinput["rig"]["image"] = vars(chosen_image(self.config))
 
     def _hear(self, node: Any, topic: str, message: Any) -> None:
         """Runs on execnet's thread, while the main one waits for a worker's next event."""
@@ -109,9 +109,20 @@ class Controller:
 
     def pytest_handlecrashitem(self, report: pytest.TestReport) -> None:
         if self._prepared:
-            node = report.node
-            cause = f"its worker, {node.gateway.id}, died while running it"
-            self._recorder().blame_the_rig(report, cause, **self._boards.get(node, {}))
+            from rig.verdict import Verdict
+
+            cause = f"its worker, {report.node.gateway.id}, died while running it"
+            board = self._boards.get(report.node, {})
+            self._recorder().stand_in(report, Verdict.RIG_ERROR, summary=cause, **board)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        if self._uses_rig and self._hosts != {""} and is_lost_host(excinfo.value):
+            from rig.verdict import ExitStatus
+
+            cause = f"a host cannot be reached ({excinfo.value})"
+            self._recorder().ending.interruption = cause
+            pytest.exit(f"rig error: {cause}", returncode=ExitStatus.RIG_ERROR)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_logreport(self) -> Generator[None, None, None]:

@@ -53,6 +53,13 @@ def is_ours(path: Path, config: pytest.Config, *, named: bool, orphan: bool = Fa
     return listed or orphan or suffix == ".script" or bool(_SCENARIOS.search(_beginning(path)))
 
 
+def check_folders(config: pytest.Config) -> None:
+    """A misspelled folder would leave its scenarios out of a run that passes."""
+    for folder in _scenario_folders(config):
+        if not folder.is_dir():
+            raise pytest.UsageError(f"rig_scenarios names {folder}, which is not a folder")
+
+
 def named_paths(config: pytest.Config) -> list[Path]:
     here = config.invocation_params.dir
     return [Path(os.path.normpath(here / arg.partition("::")[0])) for arg in config.args]

@@ -16,6 +16,13 @@ def host_of(spec: Any) -> str:
     return address.split()[-1] if address else ""
 
 
+def is_lost_host(error: BaseException) -> bool:
+    """xdist lets a gateway that will not open end the run with a traceback."""
+    return (
+        isinstance(error, ConnectionError | TimeoutError) or type(error).__name__ == "HostNotFound"
+    )
+
+
 def uses_only_other_hosts(config: pytest.Config) -> bool:
     gateways = [] if config.getoption("collectonly") else config.getoption("tx", None) or []
     return bool(gateways) and all("popen" not in text or "via=" in text for text in gateways)

@@ -1,7 +1,10 @@
 """The plugin's command-line and ini options."""
 
+import argparse
+
 import pytest
 
+LARGEST_NUMBER = 2**32 - 1
 _SWITCHES = {
     "--rig-each": "Run every test on every board, to find the one bad unit.",
     "--rig-strict": "For nightly runs: a virtual board, or any skip, is a rig error.",
@@ -25,7 +28,7 @@ _VALUES = {
     "--rig-tuning": ("FILE", "The game's constants. Default: firmware.yaml, if there is one."),
 }
 _NUMBERS = {
-    "--rig-seed": "The run's seed, which varies shakes and soaks. Default: 0.",
+    "--rig-seed": "The seed of the games that name none. Default: 1.",
     "--rig-revision": "The board revision that the --rig-firmware image was built for.",
 }
 
@@ -36,11 +39,11 @@ TAKES_TEXT = (*_LISTS, *_VALUES)
 def add_options(parser: pytest.Parser) -> None:
     group = parser.getgroup("rig", "CHYacht test rig")
     for flag, (metavar, text) in _LISTS.items():
-        group.addoption(flag, action="append", metavar=metavar, help=text)
+        group.addoption(flag, action="append", type=_text, metavar=metavar, help=text)
     for flag, (metavar, text) in _VALUES.items():
-        group.addoption(flag, metavar=metavar, help=text)
+        group.addoption(flag, type=_text, metavar=metavar, help=text)
     for flag, text in _NUMBERS.items():
-        group.addoption(flag, type=int, metavar="N", help=text)
+        group.addoption(flag, type=_number, metavar="N", help=text)
     for flag, text in _SWITCHES.items():
         group.addoption(flag, action="store_true", default=None, help=text)
     parser.addini("rig_scenarios", "Folders whose YAML files are scenarios.", type="paths")
@@ -50,3 +53,19 @@ def add_options(parser: pytest.Parser) -> None:
 def any_option_given(config: pytest.Config) -> bool:
     flags = (*_SWITCHES, *_LISTS, *_VALUES, *_NUMBERS)
     return any(config.getoption(flag) is not None for flag in flags)
+
+
+def _text(given: str) -> str:
+    # An unset variable in a CI job must not quietly mean the default.
+    if not given.strip():
+        raise argparse.ArgumentTypeError("its value is empty")
+    return given
+
+
+def _number(given: str) -> int:
+    try:
+        if 0 <= int(given) <= LARGEST_NUMBER:
+            return int(given)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a number from 0 to {LARGEST_NUMBER}, not {given!r}")

@@ -7,8 +7,9 @@ import pytest
 
 from rig.plugin.bench import Bench
 from rig.plugin.cases import address_of, case_of
-from rig.plugin.firmware import flash_boards
-from rig.verdict import BadInput, RigError
+from rig.plugin.firmware import chosen_image, flash_boards
+from rig.report.digest import counted
+from rig.verdict import BadInput, FirmwareFailure, RigError, Verdict
 
 
 @dataclass
@@ -25,7 +26,8 @@ class Plan:
     source: str = ""
     notices: list[str] = field(default_factory=list)
     bad_input: str = ""
-    rig_error: str = ""
+    refusal: str = ""  # Why no test can run here.
+    verdict: Verdict = Verdict.RIG_ERROR  # Of the refusal.
 
 
 def prepare(session: pytest.Session, tests: list[pytest.Item]) -> None:
@@ -41,7 +43,9 @@ def prepare(session: pytest.Session, tests: list[pytest.Item]) -> None:
     except (BadInput, pytest.UsageError) as problem:
         plan.bad_input = str(problem)
     except RigError as error:
-        plan.rig_error = str(error)
+        plan.refusal = str(error)
+    except FirmwareFailure as failure:
+        plan.refusal, plan.verdict = str(failure), Verdict.FAILED
     bench.send("plan", plan)
 
 
@@ -55,8 +59,14 @@ def _fill_in(plan: Plan, bench: Bench, tests: list[pytest.Item]) -> None:
     saves_by_board = Counter[str | None]()
     for case in cases:
         saves_by_board[case.only] += case.needs.saves
-    each = bool(bench.config.option.rig_each)
-    if cost := bench.shelf.check_cost(max(saves_by_board.values()), each=each):
+    _state_cost(bench, max(saves_by_board.values()))
+    if image := chosen_image(bench.config):
+        flash_boards(bench, image)
+
+
+def _state_cost(bench: Bench, saves: int) -> None:
+    cost = bench.shelf.check_cost(saves, each=bool(bench.config.option.rig_each))
+    if saves and not cost and not any(entry.physical for entry in bench.shelf.entries):
+        cost = f"flash: about {counted(saves, 'save')}, none of them on a chip that wears"
+    if cost:
         bench.send("say", cost)
-    if bench.config.option.rig_firmware is not None:
-        flash_boards(bench)

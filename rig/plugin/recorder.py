@@ -10,7 +10,7 @@ import pytest
 
 from rig.plugin.bench import Bench, as_usage_error
 from rig.plugin.ending import Ending
-from rig.plugin.firmware import check_firmware_options
+from rig.plugin.firmware import chosen_image
 from rig.plugin.hosts import uses_only_other_hosts
 from rig.plugin.outcomes import Outcome, show_on_report
 from rig.plugin.preparing import Plan
@@ -50,7 +50,7 @@ class Recorder:
 
     def announce_boards(self) -> None:
         """Checks the run's options and files before anything is collected."""
-        check_firmware_options(self.config)
+        chosen_image(self.config)
         if uses_only_other_hosts(self.config):
             self._header = ["boards: each host's own"]
             return
@@ -74,27 +74,24 @@ class Recorder:
                 say(self.config, f"boards{sender and f' on {sender}'}: {plan.source}")
 
     def stop_if_refused(self, session: pytest.Session) -> None:
-        """A run that cannot start has its first test as a rig error, so that CI shows why."""
+        """A run that cannot start says why as its first test's result, which CI will show."""
         for host, plan in self.plans.items():
             where = f"on {host}: " if host else ""
             if plan.bad_input:
                 raise pytest.UsageError(where + plan.bad_input)
-            if plan.rig_error:
+            if plan.refusal:
                 test_id, test = next(iter(plan.tests.items()))
                 location = (test.file, None, test.name)
                 report = pytest.TestReport(test_id, location, {}, "failed", None, "setup")
-                self.blame_the_rig(report, where + plan.rig_error)
+                self.stand_in(report, plan.verdict, summary=where + plan.refusal)
                 self.config.hook.pytest_runtest_logreport(report=report)
                 session.shouldfail = "the run could not start"
                 raise session.Failed(session.shouldfail)
 
-    def blame_the_rig(self, report: pytest.TestReport, cause: str, **board: Any) -> None:
-        """Makes a rig error of a report that no worker wrote, if its test uses the rig."""
+    def stand_in(self, report: pytest.TestReport, verdict: Verdict, **facts: Any) -> None:
+        """Gives a result to a report that no worker wrote, if its test uses the rig."""
         if test := next(iter(self.plans.values())).tests.get(report.nodeid):
-            result = Result(
-                report.nodeid, test.name, Verdict.RIG_ERROR, test.file, test.line, **board
-            )
-            result.summary = cause
+            result = Result(report.nodeid, test.name, verdict, test.file, test.line, **facts)
             result.again = Bench.of(self.config).again(test.address, "")
             report.rig = to_plain(Outcome(result))  # type: ignore[attr-defined]
             show_on_report(result, report, test.file)
@@ -107,7 +104,8 @@ class Recorder:
         # Taken off, since pytest keeps every report to the end and this holds the pictures.
         plain = vars(report).pop("rig", None)
         if plain is None:
-            self.ending.note_other(report)
+            ours = any(report.nodeid in plan.tests for plan in self.plans.values())
+            self.ending.note_other(report, uses_rig=ours)
             return
         outcome = from_plain(Outcome, plain)
         self.ending.bad_input |= outcome.bad_input
@@ -121,11 +119,13 @@ class Recorder:
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
         yield  # The boards are handed back, and the workers' last words come in.
-        ran = self._writer or (self.plans and self.ending.interruption)
-        if ran:
+        run = None
+        if self._writer or (self.plans and self.ending.interruption):
             writer = self._started()
-            writer.finish(merge_health(self._health.values()), self.ending.why(session, writer.run))
-        session.exitstatus = self.ending.status(session, self._writer and self._writer.run)
+            writer.run.about.notices += self.ending.notices()
+            health = merge_health(self._health.values())
+            run = writer.finish(health, self.ending.why(session, writer.run))
+        session.exitstatus = self.ending.status(session, run)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, None, None]:

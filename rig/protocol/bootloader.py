@@ -149,7 +149,15 @@ class Bootloader:
 
     def begin(self, image: bytes) -> None:
         """The installed game is invalid from here until `end`. The image must be padded."""
-        self._ask(Request.BEGIN, struct.pack("<II", len(image), zlib.crc32(image)), wait_s=_ERASE_S)
+        payload = struct.pack("<II", len(image), zlib.crc32(image))
+        try:
+            self._ask(Request.BEGIN, payload, wait_s=_ERASE_S)
+        except BootloaderError as error:
+            if error.status != Status.WRONG_STATE:
+                raise
+            with suppress(BootloaderError):  # An upload was left open, and END fails it.
+                self.end()
+            self._ask(Request.BEGIN, payload, wait_s=_ERASE_S)
 
     def write(self, offset: int, data: bytes) -> None:
         self._ask(Request.WRITE, struct.pack("<I", offset) + data)

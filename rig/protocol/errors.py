@@ -34,7 +34,7 @@ class WrongGame(BoardFault):
 
 
 class LinkGlitch(BoardFault):
-    """Replies went astray, so the game may not be where the rig thinks. The link works again."""
+    """Replies went astray, so the game may not be where the rig thinks."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(

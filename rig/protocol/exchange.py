@@ -12,7 +12,7 @@ from typing import Protocol
 
 from rig.protocol import commands, replies
 from rig.protocol.commands import Command
-from rig.protocol.errors import Silence, WrongGame
+from rig.protocol.errors import LinkGlitch, Silence, WrongGame
 from rig.protocol.lines import LineReader
 from rig.protocol.matching import Barrier, salvage
 from rig.protocol.replies import LineTest
@@ -105,6 +105,8 @@ class Exchange:
                 self.in_step = True
                 return barrier.before(lines)
             wait_s *= 1.5
+        if any(map(replies.is_greeting, lines)) and self.heard:
+            raise LinkGlitch("the board answers, but its replies keep going astray")
         last = self._reader.unread or (lines[-1] if lines else b"")
         sent = f"; the last that it sent was '{replies.printable(last)}'" if last else ""
         raise Silence(f"the board did not answer `?` within {patience_s:g} s{sent}")

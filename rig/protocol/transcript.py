@@ -52,7 +52,7 @@ class TraceRecorder:
             self._entries.append((batch, [_digest(line) for line in lines]))
 
     def add_directive(self, directive: str) -> None:
-        if self.paused:
+        if self.paused or self._entries[-1:] == [directive]:
             return
         if _is_known_state(directive) and not any(map(_is_known_state, self._entries)):
             self._entries.clear()  # What came before depended on the test before.

@@ -26,7 +26,7 @@ class Cause:
 def find_causes(entries: Iterable[Entry]) -> list[Cause]:
     """Firmware failures before rig errors, and the commonest first."""
     by_symptom: defaultdict[tuple[str, ...], list[Entry]] = defaultdict(list)
-    for entry in entries:
+    for entry in sorted(entries, key=lambda entry: (entry.file, entry.line or 0)):
         if entry.in_trouble:
             by_symptom[_symptom(entry)].append(entry)
     causes = [

@@ -55,7 +55,8 @@ class RunWriter:
             folders.point_at_latest(folder)
 
     def add(self, result: Result) -> Entry:
-        entry = Entry(**(vars(result) | {"artifacts": []}))
+        entry = Entry(**vars(result))
+        entry.artifacts = []
         steps = result.findings.steps[-MOST_STEPS_KEPT:] if entry.in_trouble else []
         entry.findings = replace(result.findings, steps=steps)
         with self._mutex:

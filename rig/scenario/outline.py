@@ -8,6 +8,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from rig.rules import Box, Card, Dice, Mode, Tuning
+from rig.rules.boxes import is_five_of_a_kind
 from rig.rules.dice import DICE_COUNT
 from rig.rules.game import ROLLS_PER_TURN, ROUNDS
 from rig.verdict import BadInput, Needs
@@ -54,11 +55,20 @@ class Position(NamedTuple):
             return "nothing has been rolled this turn"
         if (self.seat, box) in self.used:
             return f"{box} is already used"
-        if not self.dice or len(set(self.dice)) > 1:
-            return None
-        boxes: list[int | None] = [0 if (self.seat, each) in self.used else None for each in Box]
-        whole_card_known = boxes.count(0) == self.turns // self.players
-        return Card(boxes=boxes).why_forbidden(self.dice, box) if whole_card_known else None
+        card = self._card() if self.dice and is_five_of_a_kind(self.dice) else None
+        return card.why_forbidden(self.dice, box) if card and self.dice else None
+
+    def surely_allows(self, move: Box | str) -> bool:
+        """The move is a box, "roll" or "hold"."""
+        if not isinstance(move, Box):
+            return not (self.why_no_roll() if move == "roll" else self.why_no_hold())
+        may_be_a_joker = self.dice is None and (self.seat, Box.YACHT) in self.used
+        return not (may_be_a_joker or self._card() is None or self.why_no_score(move))
+
+    def _card(self) -> Card | None:
+        """With 0 for each full box. None once the house has chosen any of them."""
+        boxes: list[int | None] = [0 if (self.seat, box) in self.used else None for box in Box]
+        return Card(boxes=boxes) if boxes.count(0) == self.turns // self.players else None
 
 
 class Outline:

@@ -107,7 +107,7 @@ def _from_hex(written: Any) -> Any:
 
 
 def _by_name(choices: type[Named]) -> Callable[[Any], Named]:
-    return lambda written: choices.parse(text(written, "a name")[:100])
+    return lambda written: choices.parse(fold(text(written, "a name")[:100]))
 
 
 def names_schema(*names: object) -> dict[str, Any]:

@@ -24,6 +24,7 @@ class Topic(StrEnum):
     CAMERA_MISSING = "camera missing"
     LEAN = "lean"
     FULL = "full"
+    LOSES_SAVES = "loses saves"
     SAVES_NOTHING = "saves nothing"
 
 

@@ -25,7 +25,6 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", choices=RECIPES, help="train one of the two networks")
     parser.add_argument("--effort", type=float, default=1, help="share of the usual steps to take")
-    parser.add_argument("--float32", action="store_true", help="for a CPU without bfloat16")
     parser.add_argument("--out", type=Path, default=MODELS, help="folder for the ONNX files")
     options = parser.parse_args()
 
@@ -36,7 +35,7 @@ def main() -> None:
         torch.manual_seed(options.seed)
         network = make_network()
         batches = make_batches(random.Random(f"{name} {options.seed}"), size)
-        fit(network, batches, max(1, round(steps * options.effort)), bfloat16=not options.float32)
+        fit(network, batches, max(1, round(steps * options.effort)))
         export(network, options.out / f"{name}.onnx")
         print(f"wrote {options.out / name}.onnx", flush=True)
 

@@ -18,7 +18,7 @@ WARM_UP_STEPS = 50
 REPORTS = 20
 
 
-def fit(network: Network, batches: Iterator[Batch], steps: int, *, bfloat16: bool) -> None:
+def fit(network: Network, batches: Iterator[Batch], steps: int) -> None:
     """Muon trains the inner convolutions, in far fewer steps than Adam needs; Adam has the rest."""
     network.to(memory_format=torch.channels_last)
     kernels = [
@@ -41,9 +41,7 @@ def fit(network: Network, batches: Iterator[Batch], steps: int, *, bfloat16: boo
     losses = []
     for step in range(1, steps + 1):
         pictures, *labels = map(torch.from_numpy, next(batches))
-        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
-            answers = network(pictures.permute(0, 3, 1, 2).float())
-        loss = network.loss([answer.float() for answer in answers], *labels)
+        loss = network.loss(network(pictures.permute(0, 3, 1, 2).float()), *labels)
         network.zero_grad()
         loss.backward()
         for matrix, kernel in zip(matrices, kernels, strict=True):

@@ -38,7 +38,7 @@ class Finder(nn.Module):
         return self.cells(features), self.at_rest(features), self.held(features[:, :, :6, :11])
 
     @staticmethod
-    def loss(answers: list[Tensor], ways: Tensor, at_rest: Tensor, held: Tensor) -> Tensor:
+    def loss(answers: tuple[Tensor, ...], ways: Tensor, at_rest: Tensor, held: Tensor) -> Tensor:
         cells, ways = answers[0][at_rest], ways[at_rest]
         distance = ways.square().sum(dim=1).sqrt()
         near, far = distance < NEAR_PX, distance > FAR_PX
@@ -73,7 +73,7 @@ class FaceReader(nn.Module):
         return (self.faces(features + self.coarse(features)),)
 
     @staticmethod
-    def loss(answers: list[Tensor], faces: Tensor) -> Tensor:
+    def loss(answers: tuple[Tensor, ...], faces: Tensor) -> Tensor:
         return functional.cross_entropy(answers[0], faces)
 
 

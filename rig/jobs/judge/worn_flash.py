@@ -6,14 +6,15 @@ now and then, or that lands wrong, stays the firmware's failure.
 
 from rig.player.player import Player
 from rig.player.settings import PlayerSettings
-from rig.protocol import commands
+from rig.protocol import SavePage, commands
 from rig.shelf.journal import Topic
 from rig.shelf.lease import Lease
 from rig.shelf.shelf import Shelf
 from rig.verdict import BoardFault, FirmwareFailure, Needs, RigError, RigProblem
 
 _PAGES = 2
-_TRIAL_SAVES = Needs(saves=_PAGES)
+_KNOWN_NOT_TO_SAVE = (Topic.SAVES_NOTHING, Topic.LOSES_SAVES)
+_TRIAL_SAVES = Needs(saves=1 + _PAGES)
 
 
 def find_worn_chip(shelf: Shelf, suspect: Lease, settings: PlayerSettings) -> RigError | None:
@@ -45,32 +46,44 @@ def _witnesses(shelf: Shelf, suspect: str) -> list[str]:
     return [
         entry.name
         for entry in boards
-        if entry.name != suspect and not shelf.journal.first(Topic.SAVES_NOTHING, entry)
+        if entry.name != suspect
+        and not any(shelf.journal.first(topic, entry) for topic in _KNOWN_NOT_TO_SAVE)
     ]
 
 
 def _has_stopped_saving(lease: Lease, settings: PlayerSettings) -> bool:
     if _a_save_lands(lease, settings) is not False:
         return False
-    try:
-        if lease.can_reset:  # One failed write turns saving off until then.
-            lease.reset()
-    except (BoardFault, FirmwareFailure) as fault:
-        lease.recover(fault)
+    before = _reset(lease)  # One failed write turns saving off until a reset.
+    if any(_a_save_lands(lease, settings) is not False for _ in range(_PAGES)):
         return False
-    return all(_a_save_lands(lease, settings) is False for _ in range(_PAGES))
+    # A sound new page in flash means that the chip writes, and the game loads the wrong one.
+    return all(page in before for page in _reset(lease))
 
 
 def _saves_reliably(shelf: Shelf, name: str, settings: PlayerSettings) -> bool:
+    """The same trial as the suspect's, since a bug may show only on flash from an earlier boot."""
     try:
         lease = shelf.lease(_TRIAL_SAVES, only=name)
     except RigProblem:
         return False
     with lease:
-        landed = [_a_save_lands(lease, settings) for _ in range(_PAGES)]
-    if landed == [False] * _PAGES:
-        shelf.journal.record(Topic.SAVES_NOTHING, lease.entry)
+        landed = [_a_save_lands(lease, settings)]
+        _reset(lease)
+        landed += [_a_save_lands(lease, settings) for _ in range(_PAGES)]
+    if False in landed:
+        shelf.journal.record(Topic.LOSES_SAVES, lease.entry)
     return all(landed)
+
+
+def _reset(lease: Lease) -> list[SavePage]:
+    """Reset a board that can be, and give the sound pages in its flash if they can be read."""
+    try:
+        pages = lease.reset() if lease.can_reset and lease.ready else None
+    except (BoardFault, FirmwareFailure) as fault:
+        lease.recover(fault)
+        return []
+    return list(filter(None, pages.decoded())) if pages else []
 
 
 def _a_save_lands(lease: Lease, settings: PlayerSettings) -> bool | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rig.camera.dice import DiceReading, outline_dice, read_dice
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 # The lens is still craning over these, so a small die falls on the pixels a new way in each.
 CRANE_TICKS = (18, 23, 28, 33, 38)
 LATER_TICKS = ((40, 44, 48), (53, 58, 63), (68, 73))
+_CONTRADICTION = "the earlier and the later frames disagree"
 
 
 class ThrowCheck:
@@ -153,5 +155,9 @@ class ThrowCheck:
 
 
 def _firmer(earlier: DiceReading | None, later: DiceReading) -> DiceReading:
-    """More frames may overturn a sure reading, but mere doubt must not excuse a wrong face."""
-    return earlier if earlier is not None and earlier.sure and not later.sure else later
+    """Mere doubt must not excuse a wrong face, and two sure readings that differ prove nothing."""
+    if earlier is None or not (earlier.sure or earlier.why == _CONTRADICTION):
+        return later
+    if earlier.sure and later.sure and later.faces != earlier.faces:
+        return replace(later, why=_CONTRADICTION)
+    return earlier

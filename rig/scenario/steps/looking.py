@@ -19,6 +19,7 @@ class See(Step):
     what: Literal["tray", "card"]
 
     def foresee(self, outline: Outline) -> None:
+        outline.require_table()
         outline.camera = True
 
     def run(self, player: "Player") -> None:

@@ -173,6 +173,14 @@ class Refuse(Step):
         WithJsonSchema(values.one_or_more_schema(values.names_schema("roll", "hold", *Box))),
     ]
 
+    def foresee(self, outline: Outline) -> None:
+        if outline.position.is_over:
+            return
+        outline.require_table()
+        for move in self.moves:
+            if outline.position.surely_allows(move):
+                outline.forbid(f"the rules allow {move} here, so it cannot be refused")
+
     def run(self, player: "Player") -> None:
         player.refuse(*self.moves)
 

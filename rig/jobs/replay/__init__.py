@@ -1,0 +1,1 @@
+"""`rig replay`: holding a board to a recorded conversation."""

@@ -1,0 +1,191 @@
+"""Putting one image on every board of a shelf at once."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rig.protocol.bootloader import (
+    IMAGE_START,
+    LARGEST_IMAGE_BYTES,
+    Bootloader,
+    BootloaderInfo,
+    pad_image,
+)
+from rig.protocol.errors import BootloaderError, LostPort, PortRefused, Silence
+from rig.protocol.save_page import PAGE_ADDRESSES
+from rig.shelf.entries import BoardEntry
+from rig.shelf.journal import Topic
+from rig.shelf.lease import Lease
+from rig.shelf.shelf import Shelf
+from rig.shelf.virtual_device import VirtualDevice
+from rig.verdict import BadInput, BoardFault, FirmwareFailure, RigError, RigProblem
+
+UPLOAD_ATTEMPTS = 3
+REVISIONS = (0, 1)
+_BELOW_PAGE_A, _BELOW_PAGE_B = (address - IMAGE_START for address in PAGE_ADDRESSES)
+_OTHER_FORMATS = {
+    b"\x7fELF": "an ELF file",
+    b"UF2\n": "a UF2 file",
+    b"PK\x03\x04": "a zip archive",
+    b":02000": "an Intel HEX file",
+    b":10": "an Intel HEX file",
+}
+
+Progress = Callable[[str, int], None]  # A board's name, and how many bytes it has taken.
+
+
+@dataclass(frozen=True)
+class Image:
+    data: bytes = field(repr=False)
+    revision: int
+
+
+@dataclass(frozen=True)
+class Flashed:
+    """How it went on one board."""
+
+    board: str
+    firmware: str = ""
+    notes: tuple[str, ...] = ()
+    problem: RigError | FirmwareFailure | None = None
+
+    def __str__(self) -> str:
+        if self.problem:
+            return f"{self.board}: {self.problem}"
+        return "; ".join([f"{self.board}: flashed, and answers {self.firmware}", *self.notes])
+
+
+def load_image(
+    path: Path, revision: int | None = None, *, overwrite_saves: bool = False, prefix: str = "--"
+) -> Image:
+    """Check all that can be checked without a board. `prefix` is that of the user's options."""
+    if (revision or 0) not in REVISIONS:
+        raise BadInput(f"{prefix}revision must be 0 or 1, not {revision}")
+    data = pad_image(_read_image(path))
+    if len(data) > _BELOW_PAGE_A and not overwrite_saves:
+        harm = "both save pages, and the game could not save"
+        if len(data) <= _BELOW_PAGE_B:
+            harm = "save page A, and the game would save to B alone"
+        raise BadInput(
+            f"at {len(data):,} bytes the image is over {_BELOW_PAGE_A:,}: it would overwrite "
+            f"{harm}. Pass {prefix}overwrite-saves to flash it anyway",
+            path,
+        )
+    return Image(data, revision or 0)
+
+
+def flash_shelf(
+    shelf: Shelf, image: Image, progress: Progress = lambda board, sent: None
+) -> list[Flashed]:
+    """A board that fails goes into quarantine, or the run would test its old firmware.
+
+    `progress` is called from several threads. Ctrl-C lets the uploads under way finish.
+    """
+    with ThreadPoolExecutor(len(shelf.entries)) as pool:
+        jobs = [pool.submit(_flash_board, shelf, each, image, progress) for each in shelf.entries]
+        return [job.result() for job in jobs]
+
+
+def _read_image(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise BadInput("this is not a file" if path.exists() else "there is no such file", path)
+        with path.open("rb") as stream:
+            data = stream.read(LARGEST_IMAGE_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read it: {error.strerror}", path) from None
+    kinds = [kind for start, kind in _OTHER_FORMATS.items() if data.startswith(start)]
+    if not data or kinds or all(byte in b"\t\r\n" or 32 <= byte < 127 for byte in data):
+        kind = kinds[0] if kinds else "text" if data else "empty"
+        raise BadInput(f"this is {kind}; flash the .bin file that the build writes", path)
+    if len(data) > LARGEST_IMAGE_BYTES:
+        raise BadInput(
+            f"the image is over the {LARGEST_IMAGE_BYTES:,} bytes that fit a board", path
+        )
+    return data
+
+
+def _flash_board(shelf: Shelf, entry: BoardEntry, image: Image, progress: Progress) -> Flashed:
+    try:
+        if not entry.can_reset:
+            raise RigError("a simulator cannot be flashed", "build the simulator again instead")
+        with shelf.claim(entry.name) as lease:
+            client, notes = _upload(lease, image, progress, shelf.request.option("revision"))
+            _start_game(lease, client)
+            return Flashed(entry.name, lease.firmware, tuple(notes))
+    except (RigError, FirmwareFailure) as problem:
+        cause = problem.cause if isinstance(problem, RigError) else problem.summary
+        remedy = problem.remedy if isinstance(problem, RigError) else ""
+        shelf.journal.record(Topic.QUARANTINED, entry, f"flashing failed: {cause}", remedy)
+        return Flashed(entry.name, problem=problem)
+
+
+def _upload(
+    lease: Lease, image: Image, progress: Progress, revision_option: str
+) -> tuple[Bootloader, list[str]]:
+    notes = [] if _expected_serial(lease) else ["its chip id was not checked: it has no `serial`"]
+    client = lease.enter_bootloader()
+    for attempts_left in reversed(range(UPLOAD_ATTEMPTS)):
+        try:
+            if refusal := _refusal(lease, client.hello(), image, revision_option):
+                with suppress(RigProblem):
+                    lease.leave_bootloader(client)
+                raise refusal
+            client.upload(image.data, lambda sent: progress(lease.name, sent))
+            break
+        except (BootloaderError, LostPort, Silence) as fault:
+            if not attempts_left or isinstance(fault, PortRefused):
+                raise _left_without_a_game(fault) from None
+            notes.append(f"the upload was started again, since {fault.cause}")
+            try:
+                client = lease.await_bootloader()
+            except BoardFault:
+                raise _left_without_a_game(fault) from None
+    return client, notes
+
+
+def _left_without_a_game(fault: BoardFault) -> RigError:
+    return RigError(
+        f"the upload did not finish: {fault.cause}",
+        "check the cable and flash it again; until then it may wait in its bootloader, unharmed",
+    )
+
+
+def _expected_serial(lease: Lease) -> str | None:
+    if isinstance(lease.device, VirtualDevice):
+        return lease.device.process.settings.serial
+    return lease.entry.serial
+
+
+def _refusal(
+    lease: Lease, info: BootloaderInfo, image: Image, revision_option: str
+) -> RigError | None:
+    if (serial := _expected_serial(lease)) and not info.is_chip(serial):
+        return RigError(
+            f"the bootloader is that of chip {info.serial}, not {serial}, so nothing was written",
+            "correct the board's `serial` or `port` in the shelf file",
+        )
+    if info.revision != image.revision:
+        return RigError(
+            f"the board is revision {info.revision} and the image is for revision "
+            f"{image.revision}, so nothing was written",
+            f"build for rev{info.revision}, and pass {revision_option} {info.revision}",
+        )
+    if info.start_address != IMAGE_START or len(image.data) > info.largest_image_bytes:
+        return RigError(
+            f"this bootloader takes {info.largest_image_bytes:,} bytes at "
+            f"{info.start_address:#x}, which does not suit the image, so nothing was written"
+        )
+    return None
+
+
+def _start_game(lease: Lease, client: Bootloader) -> None:
+    try:
+        lease.leave_bootloader(client)
+    except BoardFault as fault:
+        raise RigError(
+            f"the image was written, but CHYacht does not answer: {fault.cause}",
+            "flash a debug build of CHYacht, made for this board's revision",
+        ) from None

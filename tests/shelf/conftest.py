@@ -1,0 +1,3 @@
+from tests.shelf.shelves import bus, shelves
+
+__all__ = ["bus", "shelves"]

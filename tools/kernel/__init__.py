@@ -1,0 +1,1 @@
+"""Tests the rig on real Linux USB and video drivers, in a QEMU guest: `make test-kernel`."""

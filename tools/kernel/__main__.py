@@ -1,0 +1,88 @@
+import argparse
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from rig.verdict import RigError, RigProblem
+from tools.kernel.image import Kernel, debian_kernel, kernel_in, write_initramfs
+from tools.kernel.programs import check_host, locate, search_path
+
+PROJECT = Path(__file__).resolve().parents[2]
+RESULTS = PROJECT / "reports" / "kernel"
+TESTS = "tools/kernel/guest/on_real_drivers.py"
+GUEST_PATIENCE_S = 3600
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m tools.kernel",
+        description="Test the rig on Linux's USB and video drivers, in a QEMU guest.",
+        epilog="Other arguments go to pytest.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--kernel", type=Path, metavar="DIR", help="an unpacked linux-image")
+    parser.add_argument("--emulate", action="store_true", help="do not try KVM")
+    options, pytest_arguments = parser.parse_known_args()
+    try:
+        check_host()
+        kernel = kernel_in(options.kernel) if options.kernel else debian_kernel()
+        return _test_in_guest(kernel, pytest_arguments, emulate=options.emulate)
+    except RigProblem as problem:
+        print(f"{parser.prog}: {problem}", file=sys.stderr)
+        return problem.exit_status
+
+
+def _test_in_guest(kernel: Kernel, pytest_arguments: list[str], *, emulate: bool) -> int:
+    shutil.rmtree(RESULTS, ignore_errors=True)
+    RESULTS.mkdir(parents=True)
+    (RESULTS / "run.sh").write_text(_guest_script(pytest_arguments))
+    with tempfile.TemporaryDirectory() as folder:
+        initramfs = Path(folder, "initramfs")
+        write_initramfs(kernel, initramfs)
+        command = _qemu_command(kernel, initramfs, emulate=emulate)
+        print(f"Booting Linux {kernel.version}; reports go to {RESULTS}", flush=True)
+        try:
+            subprocess.run(command, stdin=subprocess.DEVNULL, timeout=GUEST_PATIENCE_S)
+        except subprocess.TimeoutExpired:
+            raise RigError(f"the guest was still running after {GUEST_PATIENCE_S} s") from None
+    try:
+        return int((RESULTS / "status").read_text())
+    except (OSError, ValueError):
+        raise RigError("the guest stopped before its tests had ended", "try --emulate") from None
+
+
+def _guest_script(pytest_arguments: list[str]) -> str:
+    pytest = [sys.executable, "-m", "pytest", TESTS, "-v", "-p", "no:cacheprovider"]
+    return f"""
+export PATH={shlex.quote(search_path())} HOME=/run/tmp TMPDIR=/run/tmp LANG=C.UTF-8
+export RIG_GUEST_RESULTS=/run/results PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NUM_THREADS=1
+export HYPOTHESIS_STORAGE_DIRECTORY=/run/tmp/hypothesis
+cd {shlex.quote(str(PROJECT))}
+{shlex.join(pytest + pytest_arguments)}
+echo $? > /run/results/status
+dmesg > /run/results/kernel.log
+"""
+
+
+def _qemu_command(kernel: Kernel, initramfs: Path, *, emulate: bool) -> list[str]:
+    kvm = not emulate and os.access("/dev/kvm", os.R_OK | os.W_OK)
+    share = "local,security_model=none,multidevs=remap"
+    results = str(RESULTS).replace(",", ",,")
+    return [
+        locate("qemu-system-x86_64"),
+        *(("-accel", "kvm") if kvm else ()),
+        *("-accel", "tcg", "-cpu", "max", "-smp", "2", "-m", "2G"),
+        *("-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot"),
+        *("-kernel", str(kernel.image), "-initrd", str(initramfs)),
+        *("-append", "console=ttyS0 loglevel=1 panic=-1"),
+        *("-virtfs", f"{share},path=/,mount_tag=host,readonly=on"),
+        *("-virtfs", f"{share},path={results},mount_tag=results"),
+    ]
+
+
+if __name__ == "__main__":
+    sys.exit(main())
