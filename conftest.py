@@ -1,2 +1,2 @@
 # The rig's own tests run pytest inside pytest. The rig's plugin loads through its entry point.
-pytest_plugins = ["pytester"]
+pytest_plugins = ["pytester", "tests.command"]

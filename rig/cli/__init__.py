@@ -1,7 +1,6 @@
 """The `rig` command. Each subcommand is a module that imports its job only when it runs."""
 
 import importlib
-import importlib.util
 import sys
 
 import typer
@@ -26,10 +25,8 @@ def build_app() -> typer.Typer:
     )
     for panel, names in COMMANDS.items():
         for name in names:
-            if importlib.util.find_spec(f"rig.cli.{name}"):
-                module = importlib.import_module(f"rig.cli.{name}")
-                app.command(name, rich_help_panel=panel)(module.command)
-    app.callback()(lambda: None)
+            module = importlib.import_module(f"rig.cli.{name}")
+            app.command(name, rich_help_panel=panel)(module.command)
     return app
 
 

@@ -39,7 +39,7 @@ class WrittenScenario(StrictModel):
     labels: Annotated[frozenset[str], PlainValidator(_labels), _TEXTS_SCHEMA] = Field(
         default_factory=frozenset, description="Run only on a board with all of these labels."
     )
-    game: NewGame = Field(default_factory=NewGame)
+    game: NewGame = Field(default_factory=lambda: NewGame.model_validate({}))
     pace: Literal["hurried", "player"] = Field(
         "hurried", description="player: whole tumbles and shows, and the D-pad for every move."
     )

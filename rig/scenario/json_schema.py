@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from rig.scenario.file_format import ScenarioFile, WrittenScenario
@@ -13,7 +14,7 @@ Schema = dict[str, Any]
 
 
 def scenario_schema() -> Schema:
-    models = (ScenarioFile, WrittenScenario, *VERBS.values())
+    models: tuple[type[BaseModel], ...] = (ScenarioFile, WrittenScenario, *VERBS.values())
     definitions = models_json_schema([(model, "validation") for model in models])[1]["$defs"]
     file: Schema = definitions.pop(ScenarioFile.__name__)
     file["properties"]["scenarios"]["items"] = _reference(WrittenScenario.__name__)

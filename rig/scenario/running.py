@@ -15,6 +15,8 @@ from rig.verdict import BadInput, ModelMismatch, RigProblem, StepRecord
 if TYPE_CHECKING:
     from rig.player.player import Player
 
+_ON_THE_WIRE = (*STATE_KEYS, "cursor")
+
 
 def run_scenario(scenario: Scenario, player: "Player") -> None:
     player.pace = scenario.pace
@@ -42,7 +44,7 @@ def _second_opinion(failed: PlacedStep, later: Iterator[PlacedStep], player: "Pl
     for line, expect in _expects_for_now(failed, later):
         own = "the scenario's own expect" + (f" on line {line}" if line else "")
         # Screens cannot be reached safely once the board and the model have parted.
-        wanted = {key: value for key, value in expect.wanted().items() if key in (*STATE_KEYS, "cursor")}
+        wanted = {key: value for key, value in expect.wanted().items() if key in _ON_THE_WIRE}
         if not wanted:
             continue
         try:

@@ -109,6 +109,10 @@ class Lease:
     def enter_bootloader(self) -> Bootloader:
         return resetting.enter_bootloader(self._station).client
 
+    def await_bootloader(self) -> Bootloader:
+        """Find the bootloader again, after its port was lost."""
+        return resetting.await_bootloader(self._station)
+
     def leave_bootloader(self, client: Bootloader) -> None:
         resetting.leave_bootloader(self._station, client)
 

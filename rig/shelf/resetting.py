@@ -59,7 +59,7 @@ def enter_bootloader(station: Station) -> Entered:
             if isinstance(station.device, VirtualDevice) and "://" in link.port:
                 station.device.process.touch()  # A socket has no baud rate to carry it.
     station.disconnect()
-    return Entered(_await_bootloader(station), needed_touch)
+    return Entered(await_bootloader(station), needed_touch)
 
 
 def leave_bootloader(station: Station, client: Bootloader) -> None:
@@ -111,7 +111,7 @@ def _greet_bootloader(station: Station) -> Bootloader | None:
     return None
 
 
-def _await_bootloader(station: Station) -> Bootloader:
+def await_bootloader(station: Station) -> Bootloader:
     patience_s = station.deadlines.greeting_s + min(
         _BOOTLOADER_EXTRA_S, station.deadlines.greeting_s
     )

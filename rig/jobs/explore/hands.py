@@ -16,7 +16,7 @@ def any_hand(chance: random.Random) -> Dice:
     """Mostly a combination, or one die short of it."""
     face, other = chance.sample(FACES, 2)
     start = chance.randint(1, 3)
-    shapes = (
+    shapes: tuple[list[int], ...] = (
         [face] * chance.randint(3, 5),
         [face] * 3 + [other] * 2,
         [face] * 2 + [other] * 2,

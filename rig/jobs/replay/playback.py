@@ -1,7 +1,6 @@
 """Playing one trace on a board that is ready for it."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import cast
 
 from rig.jobs.replay.differences import Difference, Expectations, page_difference
@@ -73,10 +72,10 @@ class Playback:
         if say.text != "H":
             self._last_sent = say.text
         reply = self._connection.raw(say.text)
-        missing = (say.line, "nothing more")
-        for (line, recorded), actual in zip_longest(
-            say.replies + [missing] * (len(reply) - len(say.replies)), reply, fillvalue="nothing"
-        ):
+        surplus = len(reply) - len(say.replies)
+        recorded_lines = say.replies + [(say.line, "nothing more")] * surplus
+        actual_lines = reply + ["nothing"] * -surplus
+        for (line, recorded), actual in zip(recorded_lines, actual_lines, strict=True):
             if not self._expectations.agree(recorded, actual):
                 yield Difference(line, self._when, recorded, actual)
         self._expectations.note_command(say.text, reply)

@@ -74,6 +74,8 @@ class SerialLink:
         self.close()
 
     def close(self) -> None:
+        if not self._serial.is_open:
+            return
         # Closing waits for unsent bytes, and a board that does not read never takes them.
         with suppress(*_PORT_ERRORS):
             if getattr(self._serial, "out_waiting", 0):

@@ -1,7 +1,7 @@
 """The steps that play the game."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, PlainValidator, WithJsonSchema
 
@@ -52,7 +52,7 @@ class NewGame(Step):
 class Roll(Step):
     """Throw the dice. Without `dice` the seed decides, and the rig predicts it."""
 
-    short_key = "dice"
+    short_key: ClassVar[str | None] = "dice"
     dice: values.Faces | None = Field(None, description="The thrown dice, or all five.")
     shake_ticks: values.Ticks | None = None
     see: bool = Field(False, description="Check the dice while they lie in the cam.")
@@ -121,7 +121,7 @@ DealersTurn = Annotated[
 class Score(Step):
     """Score the dice in a box. In a dealer game, wait out the dealer's turn and check it."""
 
-    short_key = "box"
+    short_key: ClassVar[str | None] = "box"
     box: values.BoxName
     dealer: DealersTurn | None = None
     see: bool = Field(False, description="Check the dealer's dice while they lie in the cam.")

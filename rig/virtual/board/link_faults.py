@@ -8,9 +8,8 @@ from rig.protocol.replies import is_screenshot
 from rig.virtual.settings import VirtualSettings
 
 _PACKET_BYTES = 64
-_SHORT_SCREENSHOT_BOOST = (
-    10  # Screenshots are rare, and their length makes them the likely victims.
-)
+# Screenshots are rare, and their length makes them the likely victims.
+_SHORT_SCREENSHOT_BOOST = 10
 
 
 @dataclass(frozen=True)

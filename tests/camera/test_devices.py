@@ -1,0 +1,60 @@
+import sys
+
+import cv2
+import pytest
+
+from rig.camera import devices
+from rig.camera.capture import Capture
+from rig.verdict import CameraFault
+
+
+class SilentCamera:
+    """As V4L2 has it when USB bandwidth runs out: it opens, and no frame comes."""
+
+    def __init__(self, *_source):
+        self.settings = {}
+
+    def isOpened(self):  # noqa: N802
+        return True
+
+    def set(self, key, value):
+        self.settings[key] = value
+
+    def grab(self):
+        return False
+
+    def release(self):
+        pass
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/v4l")
+def test_each_camera_is_listed_once_by_its_usb_socket(tmp_path):
+    by_path = tmp_path / "v4l" / "by-path"
+    by_path.mkdir(parents=True)
+    for name, node in {"usb-1-video-index0": 0, "usb-1-video-index1": 1}.items():
+        (tmp_path / f"video{node}").touch()
+        (by_path / name).symlink_to(tmp_path / f"video{node}")
+    assert devices.list_cameras(tmp_path) == [str(by_path / "usb-1-video-index0")]
+
+
+def test_a_device_is_asked_for_mjpg(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", SilentCamera)
+    assert devices.open_capture("0").settings[cv2.CAP_PROP_FOURCC] == 0x47504A4D
+
+
+def test_a_camera_that_opens_and_sends_nothing_points_at_usb_bandwidth(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", SilentCamera)
+    with pytest.raises(CameraFault, match=r"(?s)opens but sends nothing.*errno 28"):
+        next(Capture("0").frames())
+
+
+def test_a_missing_node_or_a_plain_file_is_no_camera(tmp_path):
+    with pytest.raises(CameraFault, match="there is no camera at"):
+        devices.open_capture(str(tmp_path / "video0"))
+    (tmp_path / "video0").touch()
+    with pytest.raises(CameraFault, match="is not a camera"):
+        devices.open_capture(str(tmp_path / "video0"))
+
+
+def test_a_password_stays_out_of_messages():
+    assert devices.describe("http://me:secret@lab.example/a@b") == "http://lab.example/a@b"

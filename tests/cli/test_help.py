@@ -1,0 +1,29 @@
+import subprocess
+import sys
+
+import pytest
+
+from rig.cli import COMMANDS
+
+NAMES = [name for names in COMMANDS.values() for name in names]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_command_is_listed_and_explains_itself(rig, name):
+    assert name in rig("--help").out
+    done = rig(name, "--help")
+    assert (done.status, f"rig {name}" in done.out) == (0, True)
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "rig", "--help"]
+    timings = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in timings.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"cv2", "numpy", "pydantic", "pytest", "serial"}
+
+
+def test_a_bad_board_is_bad_input_without_a_traceback(rig):
+    done = rig("boards", "--board", "virtal")
+    assert done.status == 2
+    assert done.err == "rig: --board 'virtal': unknown board 'virtal'; did you mean 'virtual'?\n"

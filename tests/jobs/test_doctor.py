@@ -1,0 +1,53 @@
+import os
+import sys
+
+import pytest
+
+from rig.jobs.doctor.host import check_usb_port
+from tests.shelf.shelves import BRIEF, bus, on_usb, shelves
+
+__all__ = ["bus", "shelves"]
+
+
+def test_a_sound_board_and_its_camera_have_no_problems(rig):
+    done = rig("doctor")
+    assert done.status == 0
+    for topic in ("a full debug build", "round trip", "focus", "all cameras at once"):
+        assert topic in done.out
+
+
+@pytest.mark.parametrize(
+    ("state", "status", "finding", "fix"),
+    [
+        ({"lean": True}, 0, "a lean debug build", "-DCHYD_FULL"),
+        ({"release": True}, 10, "it is a release build", "-DCHGAME_DEBUG=1"),
+        ({"greeting": "CHBJ 0.2"}, 10, "another game", "rig flash"),
+        ({"no_game": True}, 10, "no whole game", "rig flash"),
+    ],
+)
+def test_each_trouble_comes_with_its_fix(rig, shelves, bus, state, status, finding, fix):
+    board = bus.attach(**state)
+    shelves.write(on_usb(), **BRIEF)
+    done = rig("doctor")
+    assert done.status == status
+    assert fix in done.out.partition(finding)[2].splitlines()[1]
+    assert board.counts()["flash_writes"] == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="udev is Linux's")
+def test_modem_manager_is_a_problem_until_udev_has_marked_the_port(rig, tmp_path):
+    def grade():
+        return [it.grade for it in check_usb_port(str(port), tmp_path)][-1]
+
+    port = tmp_path / "ttyACM0"
+    port.touch()
+    assert grade() == "ok"
+    (tmp_path / "proc" / "7").mkdir(parents=True)
+    (tmp_path / "proc" / "7" / "comm").write_text("ModemManager\n")
+    assert grade() == "PROBLEM"
+    device = port.stat().st_rdev
+    (tmp_path / "run" / "udev" / "data").mkdir(parents=True)
+    record = tmp_path / "run" / "udev" / "data" / f"c{os.major(device)}:{os.minor(device)}"
+    record.write_text("E:ID_MM_DEVICE_IGNORE=1\n")
+    assert grade() == "ok"
+    assert 'ENV{ID_MM_DEVICE_IGNORE}="1"' in rig("doctor", "--udev-rule").out
