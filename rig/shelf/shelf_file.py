@@ -5,7 +5,14 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationInfo,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
 
 from rig.files.models import InvalidValue, StrictModel, VersionedModel, load_model
 from rig.files.words import fold, quoted
@@ -32,6 +39,8 @@ def _check_word(text: str) -> str:
 
 
 Word = Annotated[str, Field(max_length=500), AfterValidator(_check_word)]
+# The rig reads every scalar as text, where an editor sees a number.
+Argument = Annotated[str, WithJsonSchema({"type": ["string", "number"]})]
 Saves = Annotated[int, Field(ge=0, le=10**9)]
 
 
@@ -48,7 +57,9 @@ class ShelfBoard(StrictModel):
     port: Annotated[Word, AfterValidator(specs.parse_port)] | None = Field(
         default=None, description="A pyserial port or URL."
     )
-    sim: tuple[str, ...] | Word | None = Field(default=None, description="A simulator's command.")
+    sim: tuple[Argument, ...] | Word | None = Field(
+        default=None, description="A simulator's command."
+    )
     virtual: bool | Word | dict[str, str | bool | float | list[str | int]] | None = Field(
         default=None, union_mode="left_to_right", description="true, or a virtual board's settings."
     )
@@ -56,7 +67,9 @@ class ShelfBoard(StrictModel):
         default=None, description="A device path, an index or a stream URL."
     )
     labels: tuple[Word, ...] = ()
-    power_cycle: tuple[str, ...] = Field(default=(), description="A program and its arguments.")
+    power_cycle: tuple[Argument, ...] = Field(
+        default=(), description="A program and its arguments."
+    )
     flash_writes: bool | None = Field(
         default=None, description="Whether tests may overwrite its save."
     )

@@ -23,7 +23,7 @@ class Webcam(Camera):
         return shutter
 
     def still(self, unlike=None, steady_s=0.1):
-        exposure = 0.8 if self.shutter and self._obeys else 1.6
+        exposure = 0.8 if self.shutter and self._obeys else 2.5
         return photograph(self._shown, Mount(), exposure=exposure)
 
 

@@ -73,7 +73,7 @@ def test_a_name_stays_the_text_that_it_was(load, name):
         (with_steps("roll", "score: yaht"), 5, "did you mean"),
         (with_steps("roll", "score yacht"), 5, "a colon is missing"),
         (with_steps("roll", "expect:"), 5, "it checks nothing"),
-        (with_steps("roll", "expect:\n          total: >5"), 6, "compar"),
+        (with_steps("roll", "expect:\n          total: >5"), 6, "write an exact value"),
         (with_steps("roll", "expect: {total: 1, TOTAL: 2}"), 5, "duplicate key"),
         (with_steps("score: ones"), 4, "nothing has been rolled"),
         (with_steps("roll", "roll", "roll", "roll"), 7, "no rolls are left"),
@@ -99,7 +99,7 @@ def test_what_would_never_end_is_refused(load):
     repeats = "repeat: {times: 10000, steps: [" * 3 + "settle" + "]}" * 3
     for text, cause in [
         (aliases, "aliases expand past the limit"),
-        ("scenarios: " + "[" * 100_000, "deep"),
+        ("scenarios: " + "[" * 100_000, "nested past the limit of 64"),
         (with_steps(repeats), "past the limit of 1,000,000"),
         (CLEAN + "#" * 17 * 2**20, "over the limit of 16 MB"),
     ]:

@@ -17,7 +17,7 @@ def hunt(fault: str, seed: str, folder: Path) -> str:
     started = time.monotonic()
     output = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
     found = re.search(r"failed, after ([\d.]+) s", output)
-    steps = re.search(r"wrote (\d+) steps", output)
+    steps = re.search(r"wrote (\d+) step", output)
     if not (found and steps):
         return "NOT FOUND"
     repeats = "does not repeat" if "may be intermittent" in output else "repeats"

@@ -13,7 +13,7 @@ from tools.train.networks import FaceReader, Finder
 # Network, its examples, batch size, steps.
 RECIPES = {
     "finder": (Finder, finder_batches, 16, 5_000),
-    "faces": (FaceReader, face_batches, 128, 16_000),
+    "faces": (FaceReader, face_batches, 128, 6_000),
 }
 
 

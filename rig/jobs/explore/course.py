@@ -49,13 +49,13 @@ class Course:
         self.steps = 0
         self.saves = 0
 
-    def wander(self, seed: str, most_saves: float) -> Played:
+    def wander(self, seed: int, outing: int, most_saves: float) -> Played:
         def improvise(player: Player) -> tuple[Outing, Iterable[PlainStep]]:
             def may_save() -> bool:
                 return bool(self.needs.saves) and self.saves + player.findings.saves < most_saves
 
             ground = Ground(self._shelf.tuning, self.needs.full_build, may_save)
-            steering = Steering(seed, ground, lambda: player.model)
+            steering = Steering(seed, outing, ground, lambda: player.model)
             return steering.opening, steering.steps()
 
         return self._play(improvise)

@@ -3,7 +3,7 @@
 import random
 from itertools import combinations_with_replacement
 
-from rig.rules import Box, Card, Dice
+from rig.rules import STOCK, Box, Card, Dice
 from rig.rules.dice import DICE_COUNT, FACES
 
 _ALL_HANDS = tuple(combinations_with_replacement(FACES, DICE_COUNT))
@@ -56,12 +56,14 @@ def card_coming_to(chance: random.Random, card: Card, total: int) -> list[Turn] 
 
 
 def _turn_toward(chance: random.Random, card: Card, total: int) -> Turn:
-    """Of a few turns, the one nearest to a fair share of what is missing."""
-    wanted = card.total + (total - card.total) / len(card.open_boxes())
-    hands = (any_hand(chance) for _ in range(6))
+    """Of a few turns, the one after which ordinary play would end nearest to the total."""
+    hands = [any_hand(chance) for _ in range(6)]
+    hands.append((chance.choice(FACES),) * DICE_COUNT)  # The top tiers take several yachts.
     turns = [(dice, chance.choice(card.legal_boxes(dice))) for dice in hands]
     turns += [(dice, card.best_box(dice)) for dice, _ in turns]
-    return min(turns, key=lambda turn: abs(_total_after(card, turn) - wanted))
+    pars = {box: STOCK.house_par[box] / STOCK.house_point_value for box in card.open_boxes()}
+    missing = total - sum(pars.values())
+    return min(turns, key=lambda turn: abs(_total_after(card, turn) - pars[turn[1]] - missing))
 
 
 def _total_after(card: Card, turn: Turn) -> int:

@@ -12,6 +12,7 @@ from rig.jobs.explore.course import Course, Played, symptom_of
 from rig.jobs.explore.shrinking import shrink
 from rig.jobs.judge import Case
 from rig.report.commands import shell_line
+from rig.report.digest import counted
 from rig.report.records import About
 from rig.report.status import exit_status
 from rig.report.text import summary_lines
@@ -95,6 +96,8 @@ class _Job:
             entry = writer.add(result)
             self._say(writer.describe(entry) if entry.in_trouble else "")
         run = writer.finish(shelf.health(), stopped)
+        if self._last and self._last.symptom:
+            coverage = coverage[:1]  # The lists would bury the failure.
         for line in (*coverage, *writer.closing_lines(), *summary_lines(run)):
             self._say(line)
         status = exit_status(run.results)
@@ -106,7 +109,7 @@ class _Job:
         saves = course.most_saves * _SHARE_OF_SAVES_FOR_THE_HUNT
         while True:
             self._outings += 1
-            self._last = course.wander(f"{order.seed} {self._outings}", saves)
+            self._last = course.wander(order.seed, self._outings, saves)
             elapsed_s = time.monotonic() - started
             if self._last.symptom:
                 self._say(f"outing {self._outings} failed, after {elapsed_s:.1f} s")
@@ -120,8 +123,9 @@ class _Job:
         missed = [branch for branch in branches if not course.branches[branch]]
         reached = [f"{name} ({course.branches[name]})" for name in branches if name not in missed]
         return [
-            f"{self._outings:,} outings, {course.steps:,} steps and {course.saves:,} saves "
-            f"reached {len(reached)} of {len(branches)} branches of the rules",
+            f"{counted(self._outings, 'outing')}, {counted(course.steps, 'step')} and "
+            f"{counted(course.saves, 'save')} reached {len(reached)} of {len(branches)} "
+            "branches of the rules",
             *([f"reached: {', '.join(reached)}"] if reached else []),
             *([f"not reached: {', '.join(missed)}"] if missed else []),
         ]
@@ -135,7 +139,7 @@ class _Job:
         _write(path, name, found)  # Ctrl-C while shrinking must not lose it.
         best = self._shrunk(found)
         _write(path, name, best)
-        self._say(f"wrote {len(best.outing.written_steps())} steps to {shown_path(path)}")
+        self._say(f"wrote {_length(best)} to {shown_path(path)}")
         result = self._run_file(path) if course.can_afford(best) else None
         if result is None or symptom_of(result) != found.symptom:
             note = "failed once, and not when it ran again: the fault may be intermittent"
@@ -155,7 +159,7 @@ class _Job:
         deadline = time.monotonic() + (_SHRINK_ON_HARDWARE_S if is_physical else _SHRINK_S)
         try:
             if course.can_afford(found) and course.repeat(found.outing).symptom == found.symptom:
-                self._say(f"shrinking its {len(found.outing.written_steps())} steps")
+                self._say(f"shrinking its {_length(found)}")
                 return shrink(course, found, deadline)
         except KeyboardInterrupt:
             self._say("interrupted, so the scenario is not shrunk")
@@ -165,6 +169,10 @@ class _Job:
         (scenario,) = load_scenarios(path, self._shelf.tuning)
         case = Case("explore", scenario.name, shown_path(path), scenario.line, seed=scenario.seed)
         return self._course.judge(lambda player: run_scenario(scenario, player), case)
+
+
+def _length(played: Played) -> str:
+    return counted(len(played.outing.written_steps()), "step")
 
 
 def _write(path: Path, name: str, played: Played) -> None:

@@ -31,14 +31,15 @@ class Ground:
 class Steering:
     """Every step is chosen after the one before it has run, by looking at the rig's model."""
 
-    def __init__(self, seed: str, ground: Ground, look: Callable[[], Casino]) -> None:
-        self._chance = chance = random.Random(seed)
+    def __init__(self, seed: int, outing: int, ground: Ground, look: Callable[[], Casino]) -> None:
+        self._chance = chance = random.Random(f"{seed} {outing}")
         self._ground = ground
         self._look = look
         self._has_saved = False
-        themes = [self._free_play] * 4 + [self._jokers] * 3 + [self._upper_bonus_edge] * 2
-        themes += [self._house_alone, self._exact_finish, self._exact_finish]
-        self._theme = chance.choice(themes)
+        # The house comes last: it meets most faults too, and makes the cause least plain.
+        themes = [self._free_play, self._jokers, self._free_play, self._upper_bonus_edge] * 2
+        themes += [self._jokers, *[self._exact_finish] * 3, self._house_alone]
+        self._theme = themes[(outing - 1) % len(themes)]
         self._oddness = chance.choice([0.0, 0.1, 0.3])
         modes = [Mode.SOLO, Mode.SOLO, Mode.DEALER]
         if self._theme != self._exact_finish:
@@ -96,6 +97,9 @@ class Steering:
             face = chance.randint(1, 6) if self._sometimes(0.15) else face
             lower = self._game.card.open_boxes(LOWER_BOXES)
             yield from self._turn((face,) * DICE_COUNT, lower[0] if lower and lower_first else None)
+        if self._game.mode is Mode.SOLO and self._ground.may_save() and self._sometimes(0.5):
+            yield {"autoplay": "game"}
+            yield from self._after_the_end()
 
     def _upper_bonus_edge(self) -> Steps:
         wanted = self._ground.tuning.upper_bonus_from + self._chance.randint(-1, 1)
@@ -123,9 +127,8 @@ class Steering:
                 card.score(dealers_dice[-1], pick_box(card, dealers_dice[-1]))
             total = card.total + chance.randint(-1, 1)
         else:
-            total = chance.choice(self._ground.tuning.paytable or [(0, 0)])[0] - chance.randint(
-                0, 1
-            )
+            edge, _ = chance.choice(self._ground.tuning.paytable or [(0, 0)])
+            total = edge - chance.randint(0, 1)
         for dice, box in hands.card_coming_to(chance, game.cards[0], total) or ():
             if self._game.round == ROUNDS - 1 and not self._ground.may_save():
                 return

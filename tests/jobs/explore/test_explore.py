@@ -67,7 +67,7 @@ def test_an_existing_file_is_never_overwritten(tmp_path):
     assert "exists already" in done.stderr
 
 
-@pytest.mark.parametrize("total", [259, 260, 400])
+@pytest.mark.parametrize("total", [259, 260, 400, 500])
 def test_a_card_can_be_aimed_at_an_exact_total(total):
     card = Card()
     for turn in hands.card_coming_to(random.Random(1), card, total):
