@@ -113,7 +113,9 @@ def _lost_sides(seen: Array, predicted: Array, visible: Array) -> list[str]:
         first, second = np.rot90(predicted, turns)[:2].mean(axis=2)[:, usable]
         if_lost = (1 - BLEED) * beyond + BLEED * second
         telling = (1 - 2 * BLEED) * (first - beyond)
-        clear = np.abs(first - beyond) > 0.015 + 0.5 * np.minimum(first, beyond)
+        # Beside a much brighter or darker line, the error in BLEED would outweigh the evidence.
+        doubt = 0.015 + 0.5 * np.minimum(first, beyond) + 0.5 * np.abs(second - first)
+        clear = np.abs(first - beyond) > doubt
         if clear.sum() > 40 and np.median((edge - if_lost)[clear] / telling[clear]) < 0.35:
             lost.append(side)
     return lost

@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
@@ -105,6 +106,13 @@ def _fit_once(camera: Camera, screens: Screens, steady_s: float) -> tuple[Calibr
 
 def _check_own_screens(looks: list[Look]) -> None:
     """A calibration that cannot explain its own photos would raise false alarms all night."""
+    sides = Counter(side for look in looks for side in look.lost_sides)
+    if lost := [side for side, count in sides.items() if count > len(looks) / 2]:
+        raise PanelFault(
+            Symptom.SHIFTED,
+            f"the picture's {' and '.join(lost)} edge is not on the glass "
+            "(unless the case hides it from this camera)",
+        )
     for look in looks:
         if look.wrong_colours:
             detail = ", ".join(map(str, look.wrong_colours[:3]))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from rig.camera import calibrate, read_dice
+from rig.camera.comparing import compare
 from rig.camera.live import Camera
 from rig.camera.panel_check import check_panel
 from rig.protocol import Screenshot
@@ -14,7 +15,7 @@ from rig.verdict import CameraFault, CameraMoved
 from rig.virtual.camera import VirtualCamera
 from rig.virtual.camera.lens import photograph
 from rig.virtual.camera.mount import Mount
-from tests.camera.drawings import raw_throw, three_screens
+from tests.camera.drawings import raw_throw, table, three_screens
 
 
 class Desk:
@@ -53,6 +54,13 @@ def test_late_torn_and_queued_frames_are_never_what_is_judged(desk):
         desk.show(raw_throw((face,), seed=face))
         look = desk.look()
         assert (look.matches, read_dice(look.picture).faces) == (True, [face])
+
+
+@pytest.mark.parametrize("beside", [0, 255])
+def test_a_dim_edge_beside_another_shade_is_not_taken_for_a_lost_one(calibration, beside):
+    picture = table()
+    picture[[0, -1]], picture[[1, -2]] = (85, 34, 17), beside
+    assert compare(calibration, photograph(picture, Mount.careful(0)), picture).lost_sides == []
 
 
 def test_a_panel_that_keeps_its_last_picture_is_stuck(desk):

@@ -32,7 +32,7 @@ def calibrate(pairs: Iterable[tuple[Picture, Picture]]) -> Calibration:
     """Calibrate from three or more camera frames, each with its 128x128 screenshot, all BGR.
 
     Raises `CalibrationError` if the photos do not show those pictures, and `PanelFault` if they
-    show them mirrored, shifted or in other colours.
+    show them mirrored or in other colours.
     """
     chosen = _spread(_checked(pairs), MAX_PAIRS)
     few = _spread(chosen, PAIRS_TO_ALIGN)

@@ -1,6 +1,5 @@
 """Tries a new calibration on its own photos, and measures how far it can be trusted."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from rig.camera.calibration.aligning import Pair
 from rig.camera.calibration.geometry import Array
 from rig.camera.calibration.model import Calibration
 from rig.camera.comparing import PIXEL_TOLERANCE, Look, compare, likeness
-from rig.camera.errors import CalibrationError, PanelFault, Symptom
+from rig.camera.errors import CalibrationError
 
 MIN_LIKENESS = 0.75
 MIN_EDGE_ERROR = 0.2
@@ -22,13 +21,6 @@ MAX_SPECKS = 40
 def vet(calibration: Calibration, pairs: Sequence[Pair]) -> Calibration:
     looks = [compare(calibration, *pair) for pair in pairs]
     _check_pairing(looks, calibration.visible)
-    sides = Counter(side for look in looks for side in look.lost_sides)
-    if lost := [side for side, count in sides.items() if count > len(looks) / 2]:
-        raise PanelFault(
-            Symptom.SHIFTED,
-            f"the picture's {' and '.join(lost)} edge is not on the glass "
-            "(unless the case hides it from this camera)",
-        )
     calibration = replace(calibration, edge_error=_edge_error(looks))
     specks = np.mean([compare(calibration, *pair).wrong for pair in pairs], axis=0) >= 0.5
     return replace(calibration, specks=specks) if specks.sum() <= MAX_SPECKS else calibration
