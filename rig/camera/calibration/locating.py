@@ -87,10 +87,12 @@ def _matches(photo: Features, picture: Features) -> Array:
 def _agreement(on_panel: Array, in_frame: Array, turns: Array) -> Array:
     """Each match alone implies a pose of the panel. Row n says which matches agree with match n."""
     on_panel, in_frame, turns = (each.astype(np.complex64) for each in (on_panel, in_frame, turns))
-    apart = on_panel - on_panel[:, None]
-    miss = np.abs((in_frame - in_frame[:, None]) / turns[:, None] - apart)
-    alike = np.abs(turns / turns[:, None] - 1) < 0.35
-    return np.asarray(alike & (miss < 2 + 0.22 * np.abs(apart)))
+    agreeing = np.abs(turns - turns[:, None]) < 0.35 * np.abs(turns)[:, None]
+    rows, columns = np.nonzero(agreeing)  # Few turn alike, and only those need their places tried.
+    apart = on_panel[columns] - on_panel[rows]
+    miss = np.abs((in_frame[columns] - in_frame[rows]) / turns[rows] - apart)
+    agreeing[rows, columns] = miss < 2 + 0.22 * np.abs(apart)
+    return np.asarray(agreeing)
 
 
 def _grow(on_panel: Array, in_frame: Array, voters: Array) -> tuple[Array | None, Array]:
