@@ -25,7 +25,9 @@ from rig.verdict import BadInput, CameraFault, CameraMoved
 Screens = Callable[[], Iterable[Picture]]  # Puts each picture on the board as it yields it.
 
 SCREENS_TO_CONFIRM = 2
-STEADY_S = (0.03, 0.8)  # How long a picture must hold still: first, and for a camera that lags.
+# How long a picture must hold still, as a share of the camera's patience: first, and if it lags.
+STEADY_SHARES = (0.01, 0.3)
+FIRST_PHOTO_SHARE = 0.1  # It has none before it to differ from, so it waits this much longer.
 MAX_BURNT = 0.04
 MAX_WRONG_PIXELS = 12
 
@@ -60,11 +62,11 @@ def fit(camera: Camera, screens: Screens) -> Fitting:
     camera.calibrated = False
     obeyed = devices.is_stream(camera.source) or _tame_exposure(camera, screens)
     try:
-        calibration, looks = _fit_once(camera, screens, STEADY_S[0])
+        calibration, looks = _fit_once(camera, screens, STEADY_SHARES[0])
     except (CalibrationError, PanelFault) as problem:
         if isinstance(problem, PanelFault) and problem.kind is not Symptom.MISCOLOURED:
             raise  # A late frame can pass for another felt, but for nothing else.
-        calibration, looks = _fit_once(camera, screens, STEADY_S[1])
+        calibration, looks = _fit_once(camera, screens, STEADY_SHARES[1])
     calibration = replace(calibration, shutter=camera.shutter)
     if camera.calibration_file:
         save_calibration(calibration, camera.calibration_file)
@@ -82,13 +84,11 @@ def _stored(camera: Camera) -> Calibration | None:
         raise CameraFault(str(error)) from None
 
 
-def _fit_once(camera: Camera, screens: Screens, steady_s: float) -> tuple[Calibration, list[Look]]:
+def _fit_once(camera: Camera, screens: Screens, steady: float) -> tuple[Calibration, list[Look]]:
     pairs: list[Pair] = []
     for screenshot in screens():
-        # The first photo has none before it to differ from, so it waits longer.
-        photo = (
-            camera.still(pairs[-1][0], steady_s) if pairs else camera.still(None, steady_s + 0.3)
-        )
+        unlike, share = (pairs[-1][0], steady) if pairs else (None, steady + FIRST_PHOTO_SHARE)
+        photo = camera.still(unlike, share * camera.patience_s)
         pairs.append((photo, screenshot))
         if len(pairs) == 3 and all(same_view(photo, other) for other, _ in pairs):
             break  # It does not see this board, and would wait in vain at every screen.

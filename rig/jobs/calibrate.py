@@ -53,7 +53,8 @@ def camera_of(lease: Lease, source: str | None) -> Camera | None:
     """A new handle on the board's camera, whose calibration is stored even if it is virtual."""
     if not source and (own := lease.open_camera()):
         source = own.source
-    return Camera(source, calibration_file(lease.entry.key)) if source else None
+    entry = lease.entry
+    return Camera(source, calibration_file(entry.key), entry.camera_patience_s) if source else None
 
 
 def calibrate_board(lease: Lease, tuning: Tuning, source: str | None = None) -> Iterator[Remark]:

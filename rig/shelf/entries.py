@@ -13,6 +13,7 @@ SAVES_A_RUN = 500
 # Words that stand in place of a camera's address.
 BUILT_IN_CAMERA = "virtual"
 NO_CAMERA = "none"
+CAMERA_PATIENCE_S = 3.0
 
 
 class Kind(StrEnum):
@@ -43,6 +44,7 @@ class BoardEntry:
     virtual: bool = False  # The rig's own model, however it is reached: no firmware is tested.
     exclusive: bool = True  # False where every process starts one of its own.
     camera: str | None = None
+    camera_patience_s: float = CAMERA_PATIENCE_S
     labels: frozenset[str] = frozenset()
     power_cycle: tuple[str, ...] = ()
     folder: Path | None = None  # Where its commands run.

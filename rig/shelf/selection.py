@@ -158,6 +158,7 @@ class _Selector:
             settings=board.settings,
             virtual=kind is Kind.VIRTUAL or specs.runs_virtual_board(board.command),
             camera=_camera(board, kind),
+            camera_patience_s=shelf.camera_seconds if shelf else BoardEntry.camera_patience_s,
             labels=frozenset(board.labels),
             power_cycle=board.power_cycle,
             folder=self._path.resolve().parent if shelf else None,

@@ -19,7 +19,7 @@ from rig.files.words import fold, quoted
 from rig.protocol import Deadlines
 from rig.shelf import specs
 from rig.shelf.discovery import parse_serial
-from rig.shelf.entries import BUILT_IN_CAMERA, NO_CAMERA
+from rig.shelf.entries import BUILT_IN_CAMERA, CAMERA_PATIENCE_S, NO_CAMERA
 from rig.verdict import BadInput
 
 MAX_BOARDS = 256
@@ -157,6 +157,9 @@ class ShelfFile(VersionedModel):
     boot_seconds: Annotated[float, Field(ge=0.01, le=600)] = Field(
         default=Deadlines.greeting_s,
         description="How long a board may take to return and start its game.",
+    )
+    camera_seconds: Annotated[float, Field(ge=0.1, le=600)] = Field(
+        default=CAMERA_PATIENCE_S, description="How long a camera may take to show a new picture."
     )
     boards: Annotated[tuple[ShelfBoard, ...], Field(max_length=MAX_BOARDS)]
 

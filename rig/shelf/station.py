@@ -1,6 +1,7 @@
 """One board in this process's hands: its port, its connection and its camera."""
 
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rig.player.known_state import hand_back
@@ -67,10 +68,10 @@ class Station:
         if self._camera is None and (source := self.entry.camera):
             from rig.camera.live import Camera, calibration_file
 
+            stored: Path | None = calibration_file(self.entry.key)
             if source == BUILT_IN_CAMERA and isinstance(self.device, VirtualDevice):
-                self._camera = Camera(self.device.process.camera_url(), None)
-            else:
-                self._camera = Camera(source, calibration_file(self.entry.key))
+                source, stored = self.device.process.camera_url(), None
+            self._camera = Camera(source, stored, self.entry.camera_patience_s)
         return self._camera
 
     def close_camera(self) -> None:

@@ -1,5 +1,4 @@
 import argparse
-import os
 import shlex
 import shutil
 import subprocess
@@ -25,25 +24,25 @@ def main() -> int:
         allow_abbrev=False,
     )
     parser.add_argument("--kernel", type=Path, metavar="DIR", help="an unpacked linux-image")
-    parser.add_argument("--emulate", action="store_true", help="do not try KVM")
+    parser.add_argument("--kvm", action="store_true", help="far quicker, but may hang inside a VM")
     options, pytest_arguments = parser.parse_known_args()
     try:
         check_host()
         kernel = kernel_in(options.kernel) if options.kernel else debian_kernel()
-        return _test_in_guest(kernel, pytest_arguments, emulate=options.emulate)
+        return _test_in_guest(kernel, pytest_arguments, kvm=options.kvm)
     except RigProblem as problem:
         print(f"{parser.prog}: {problem}", file=sys.stderr)
         return problem.exit_status
 
 
-def _test_in_guest(kernel: Kernel, pytest_arguments: list[str], *, emulate: bool) -> int:
+def _test_in_guest(kernel: Kernel, pytest_arguments: list[str], *, kvm: bool) -> int:
     shutil.rmtree(RESULTS, ignore_errors=True)
     RESULTS.mkdir(parents=True)
     (RESULTS / "run.sh").write_text(_guest_script(pytest_arguments))
     with tempfile.TemporaryDirectory() as folder:
         initramfs = Path(folder, "initramfs")
         write_initramfs(kernel, initramfs)
-        command = _qemu_command(kernel, initramfs, emulate=emulate)
+        command = _qemu_command(kernel, initramfs, kvm=kvm)
         print(f"Booting Linux {kernel.version}; reports go to {RESULTS}", flush=True)
         try:
             subprocess.run(command, stdin=subprocess.DEVNULL, timeout=GUEST_PATIENCE_S)
@@ -52,7 +51,9 @@ def _test_in_guest(kernel: Kernel, pytest_arguments: list[str], *, emulate: bool
     try:
         return int((RESULTS / "status").read_text())
     except (OSError, ValueError):
-        raise RigError("the guest stopped before its tests had ended", "try --emulate") from None
+        raise RigError(
+            "the guest stopped before its tests had ended", "see its output above"
+        ) from None
 
 
 def _guest_script(pytest_arguments: list[str]) -> str:
@@ -60,7 +61,7 @@ def _guest_script(pytest_arguments: list[str]) -> str:
     return f"""
 export PATH={shlex.quote(search_path())} HOME=/run/tmp TMPDIR=/run/tmp LANG=C.UTF-8
 export RIG_GUEST_RESULTS=/run/results PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NUM_THREADS=1
-export HYPOTHESIS_STORAGE_DIRECTORY=/run/tmp/hypothesis
+export PYTEST_ADDOPTS="-p no:hypothesispytest"
 cd {shlex.quote(str(PROJECT))}
 {shlex.join(pytest + pytest_arguments)}
 echo $? > /run/results/status
@@ -68,14 +69,12 @@ dmesg > /run/results/kernel.log
 """
 
 
-def _qemu_command(kernel: Kernel, initramfs: Path, *, emulate: bool) -> list[str]:
-    kvm = not emulate and os.access("/dev/kvm", os.R_OK | os.W_OK)
+def _qemu_command(kernel: Kernel, initramfs: Path, *, kvm: bool) -> list[str]:
     share = "local,security_model=none,multidevs=remap"
     results = str(RESULTS).replace(",", ",,")
     return [
         locate("qemu-system-x86_64"),
-        *(("-accel", "kvm") if kvm else ()),
-        *("-accel", "tcg", "-cpu", "max", "-smp", "2", "-m", "2G"),
+        *("-accel", "kvm" if kvm else "tcg", "-cpu", "max", "-smp", "2", "-m", "2G"),
         *("-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot"),
         *("-kernel", str(kernel.image), "-initrd", str(initramfs)),
         *("-append", "console=ttyS0 loglevel=1 panic=-1"),

@@ -11,9 +11,14 @@ import yaml
 from rig.virtual.process import VirtualProcess, VirtualSettings
 from tools.kernel.guest.usb import Gadget
 
-RUN_PATIENCE_S = 900
-# An emulated CPU is some twenty times slower than a real one.
-SHELF_DEFAULTS = {"version": 1, "flash_writes": True, "reply_seconds": 6, "boot_seconds": 20}
+RUN_PATIENCE_S = 1800
+# An emulated CPU is some forty times slower than a real one.
+SHELF_DEFAULTS = {
+    "flash_writes": True,
+    "reply_seconds": 20,
+    "boot_seconds": 30,
+    "camera_seconds": 90,
+}
 
 
 class Bench:
@@ -48,6 +53,7 @@ class Bench:
             timeout=RUN_PATIENCE_S,
         )
         print(done.stdout, done.stderr)
+        Path(os.environ["RIG_GUEST_RESULTS"], f"{self.folder.name}.log").write_text(done.stdout)
         return done
 
     def play(self, steps):

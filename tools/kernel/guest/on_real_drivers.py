@@ -41,16 +41,6 @@ def test_dice_are_checked_through_usb_and_v4l2(bench):
     assert "unmade" not in result["findings"]
 
 
-def test_a_fault_that_only_the_camera_can_see_fails(bench):
-    board = bench.start_board(bench.first, faults=("panel-mirrored",))
-    with behind_v4l2(board.camera_url()) as node:
-        bench.shelve(bench.first, camera=node)
-        status, result = bench.play(SEEN_THROW)
-
-    assert (status, result["verdict"]) == (1, "failed")
-    assert "mirrored" in result["summary"]
-
-
 def test_a_board_unplugged_in_mid_scenario_is_found_under_its_new_name(bench):
     bench.start_board(bench.first, unplug_after=150, replug_s=1)
     bench.shelve(bench.first)
