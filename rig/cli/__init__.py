@@ -1,6 +1,7 @@
 """The `rig` command. Each subcommand is a module that imports its job only when it runs."""
 
 import importlib
+import io
 import sys
 
 import typer
@@ -31,6 +32,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(prog_name="rig")
     except RigProblem as problem:

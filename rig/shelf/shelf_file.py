@@ -24,6 +24,7 @@ from rig.verdict import BadInput
 
 MAX_BOARDS = 256
 WAIT_MINUTES = 30.0
+_JOINER = "\u200d"  # Part of some emoji and scripts, though it prints nothing itself.
 _WAYS = ("port", "sim", "virtual")
 _FORMS = {
     "sim": "a command, or a list of its words",
@@ -33,7 +34,7 @@ _FORMS = {
 
 
 def _check_word(text: str) -> str:
-    if not text.strip() or not text.isprintable():
+    if not text.strip() or not text.replace(_JOINER, "").isprintable():
         raise ValueError(f"expected one line of text, not {quoted(text)}")
     return text.strip()
 

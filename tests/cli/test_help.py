@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -27,3 +28,12 @@ def test_a_bad_board_is_bad_input_without_a_traceback(rig):
     done = rig("boards", "--board", "virtal")
     assert done.status == 2
     assert done.err == "rig: --board 'virtal': unknown board 'virtal'; did you mean 'virtual'?\n"
+
+
+def test_a_name_that_the_terminal_cannot_show_is_spelled_out(tmp_path):
+    name = "Zoë \U0001f468\u200d\U0001f3a8"
+    (tmp_path / "shelf.yaml").write_text(f"boards: [{{name: {name}, virtual: true}}]", "utf-8")
+    command = [sys.executable, "-m", "rig", "boards"]
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, cwd=tmp_path, env=ascii_only, capture_output=True, text=True)
+    assert (done.returncode, "Zo\\xeb" in done.stdout) == (0, True)
