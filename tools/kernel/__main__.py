@@ -74,7 +74,8 @@ def _qemu_command(kernel: Kernel, initramfs: Path, *, kvm: bool) -> list[str]:
     results = str(RESULTS).replace(",", ",,")
     return [
         locate("qemu-system-x86_64"),
-        *("-accel", "kvm" if kvm else "tcg", "-cpu", "max", "-smp", "2", "-m", "2G"),
+        *("-accel", "kvm" if kvm else "tcg", "-smp", "2", "-m", "2G"),
+        *("-cpu", "Nehalem"),  # NumPy's AVX2 code crashes under QEMU 7.2's emulation.
         *("-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot"),
         *("-kernel", str(kernel.image), "-initrd", str(initramfs)),
         *("-append", "console=ttyS0 loglevel=1 panic=-1"),

@@ -53,7 +53,9 @@ class Bench:
             timeout=RUN_PATIENCE_S,
         )
         print(done.stdout, done.stderr)
-        Path(os.environ["RIG_GUEST_RESULTS"], f"{self.folder.name}.log").write_text(done.stdout)
+        Path(os.environ["RIG_GUEST_RESULTS"], f"{self.folder.name}.log").write_text(
+            done.stdout + done.stderr
+        )
         return done
 
     def play(self, steps):

@@ -2,17 +2,22 @@
 
 import subprocess
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import IO
+from urllib.request import ProxyHandler, build_opener
 
 import cv2
+import numpy as np
 
 from tools.kernel.programs import run
 
 CAPTURE_NODE = "/dev/video0"
 OUTPUT_NODE = "/dev/video1"
 FIRST_FRAME_S = 300
+FRAME_INTERVAL_S = 0.1
 FORMAT = "width=640,height=480,pixelformat=BGR3"
 
 
@@ -39,13 +44,26 @@ def behind_v4l2(stream_url: str) -> Iterator[str]:
 
 
 def _relay(stream_url: str, pipe: IO[bytes], fed: threading.Event) -> None:
-    settings = [cv2.CAP_PROP_N_THREADS, 1]
-    for timeout in (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, cv2.CAP_PROP_READ_TIMEOUT_MSEC):
-        settings += [timeout, 1000 * FIRST_FRAME_S]
-    stream = cv2.VideoCapture(stream_url, cv2.CAP_FFMPEG, settings)
-    with suppress(BrokenPipeError), pipe:
-        while (frame := stream.read()[1]) is not None:
-            pipe.write(frame.tobytes())
-            pipe.flush()
-            fed.set()
-    stream.release()
+    """Passes on a few frames a second, since an emulated CPU has little to spare."""
+    decode = lru_cache(maxsize=4)(_decode)
+    due = 0.0
+    with suppress(OSError), pipe:
+        for number, jpeg in enumerate(_jpegs(stream_url)):
+            # An odd stride, or a still scene's two frames would pass for one that is frozen.
+            if number % 3 == 0 and time.monotonic() > due:
+                pipe.write(decode(jpeg))
+                pipe.flush()
+                fed.set()
+                due = time.monotonic() + FRAME_INTERVAL_S
+
+
+def _jpegs(stream_url: str) -> Iterator[bytes]:
+    with build_opener(ProxyHandler({})).open(stream_url, timeout=FIRST_FRAME_S) as stream:
+        for line in stream:
+            if line.startswith(b"Content-Length:"):
+                stream.readline()
+                yield stream.read(int(line.split()[1]))
+
+
+def _decode(jpeg: bytes) -> bytes:
+    return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).tobytes()
