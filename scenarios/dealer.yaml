@@ -58,6 +58,14 @@ scenarios:
       - expect: {totals: [6, 310], purse: 495}
       - expect: {of_seat: 2, boxes: {yacht: 50, sixes: 30, four_kind: 30}, bonus_yachts: 2}
 
+  - name: of two boxes of equal value the dealer takes the first
+    game: {mode: dealer}
+    steps:
+      # Fives are worth 150 less a par of 157, and three of a kind 210 less 217.
+      - turn: {dice: 12346, box: ones, dealer: [24555, 24555, 24555]}
+      - expect: {totals: [1, 15]}
+      - expect: {of_seat: 2, boxes: {fives: 15, three_kind: open}}
+
   - name: the player has no cursor during the dealer's turn
     game: {mode: dealer, seed: 7}
     steps:
