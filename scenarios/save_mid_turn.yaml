@@ -165,3 +165,24 @@ scenarios:
       - refuse: [sixes, fives]
       - score: chance
       - expect: {totals: [53, 36, 85, 310], seat: 1, round: 4}
+
+  - name: every box keeps its own points
+    steps:
+      - turn: {dice: 12346, box: ones}
+      - turn: {dice: 12346, box: twos}
+      - turn: {dice: 12346, box: threes}
+      - turn: {dice: 12346, box: fours}
+      - turn: {dice: 12356, box: fives}
+      - turn: {dice: 12346, box: sixes}
+      - turn: {dice: 22216, box: three_kind}
+      - turn: {dice: 44441, box: four_kind}
+      - turn: {dice: 22333, box: full_house}
+      - turn: {dice: 12346, box: small_straight}
+      - turn: {dice: 23456, box: large_straight}
+      - turn: {dice: 12346, box: chance}
+      - save
+      - reboot: soft
+      - continue
+      - expect:
+          total: 162
+          boxes: {three_kind: 13, four_kind: 17, full_house: 25, chance: 16, yacht: open}

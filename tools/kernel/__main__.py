@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from rig.verdict import RigError, RigProblem
+from tools.kernel.guest.usb import FIRST_SERIAL
 from tools.kernel.image import Kernel, debian_kernel, kernel_in, write_initramfs
 from tools.kernel.programs import check_host, locate, search_path
 
@@ -40,6 +41,7 @@ def _test_in_guest(kernel: Kernel, pytest_arguments: list[str], *, kvm: bool) ->
     RESULTS.mkdir(parents=True)
     (RESULTS / "run.sh").write_text(_guest_script(pytest_arguments))
     with tempfile.TemporaryDirectory() as folder:
+        _calibrate(Path(folder))
         initramfs = Path(folder, "initramfs")
         write_initramfs(kernel, initramfs)
         command = _qemu_command(kernel, initramfs, kvm=kvm)
@@ -54,6 +56,21 @@ def _test_in_guest(kernel: Kernel, pytest_arguments: list[str], *, kvm: bool) ->
         raise RigError(
             "the guest stopped before its tests had ended", "see its output above"
         ) from None
+
+
+def _calibrate(home: Path) -> None:
+    """That takes an emulated CPU twenty minutes, so the guest only confirms the result."""
+    command = [
+        sys.executable,
+        "-m",
+        "rig",
+        "calibrate",
+        "--board",
+        f"virtual:serial={FIRST_SERIAL}",
+    ]
+    environment = os.environ | {"RIG_HOME": str(home)}
+    subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
+    shutil.copy(next(home.glob("calibrations/*.npz")), RESULTS / "calibration.npz")
 
 
 def _guest_script(pytest_arguments: list[str]) -> str:

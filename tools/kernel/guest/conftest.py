@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 import yaml
 
+from rig.camera.live import calibration_file
+from rig.files.storage import write_atomically
 from rig.virtual.process import VirtualProcess, VirtualSettings
-from tools.kernel.guest.usb import Gadget
+from tools.kernel.guest.usb import FIRST_SERIAL, Gadget
 
-RUN_PATIENCE_S = 1800
+RUN_PATIENCE_S = 1200
 # An emulated CPU is some forty times slower than a real one.
 SHELF_DEFAULTS = {
     "flash_writes": True,
@@ -38,6 +40,10 @@ class Bench:
         wiring = {"tty": gadget.tty, "gadget": gadget.folder, "serial": gadget.serial}
         process = VirtualProcess(VirtualSettings(away_s=0.3, **wiring, **settings))
         return self._cleanup.enter_context(process)
+
+    def use_the_hosts_calibration(self):
+        made = Path(os.environ["RIG_GUEST_RESULTS"], "calibration.npz")
+        write_atomically(calibration_file(FIRST_SERIAL), made.read_bytes())
 
     def shelve(self, gadget, **keys):
         shelf = SHELF_DEFAULTS | {"boards": [{"name": "one", "serial": gadget.serial, **keys}]}
@@ -73,7 +79,7 @@ def gadgets():
     if "RIG_GUEST_RESULTS" not in os.environ:
         pytest.skip("this needs the guest of `python -m tools.kernel`")
     return (
-        Gadget(0, "CG00000000000000000000AAAA"),
+        Gadget(0, FIRST_SERIAL),
         Gadget(1, "CG00000000000000000000BBBB"),
         Gadget(2, "CG00000000000000000000CCCC", product="Thermometer"),
     )

@@ -31,7 +31,8 @@ def test_discovery_lists_chgames_and_leaves_a_stranger_with_their_ids_alone(benc
 
 
 def test_dice_are_checked_through_usb_and_v4l2(bench):
-    board = bench.start_board(bench.first, lean=True)  # It has fewer screens to calibrate on.
+    board = bench.start_board(bench.first)
+    bench.use_the_hosts_calibration()
     with behind_v4l2(board.camera_url()) as node:
         bench.shelve(bench.first, camera=node)
         status, result = bench.play(SEEN_THROW)

@@ -12,6 +12,7 @@ from serial.tools import list_ports
 GADGETS = Path("/sys/kernel/config/usb_gadget")
 MONITOR = Path("/sys/kernel/debug/usb/usbmon/0u")
 PATIENCE_S = 30
+FIRST_SERIAL = "CG00000000000000000000AAAA"  # It also decides how its virtual camera is mounted.
 
 Found = TypeVar("Found")
 
