@@ -1,4 +1,5 @@
 import argparse
+import os
 import shlex
 import shutil
 import subprocess
