@@ -34,7 +34,8 @@ def with_count(chance: random.Random, face: int, count: int) -> Dice:
 
 def upper_section(chance: random.Random, wanted_sum: int) -> list[Turn]:
     """Turns for an empty card whose upper boxes come to the sum, or as near as can be found."""
-    tries = ({face: chance.randint(0, 4) for face in FACES} for _ in range(300))
+    faces = FACES[chance.randint(0, 2) :]  # The bonus is due even with boxes still open.
+    tries = ({face: chance.randint(0, 4) for face in faces} for _ in range(300))
     counts = min(tries, key=lambda it: abs(sum(face * n for face, n in it.items()) - wanted_sum))
     turns = [(with_count(chance, face, n), Box(face - 1)) for face, n in counts.items() if n]
     chance.shuffle(turns)

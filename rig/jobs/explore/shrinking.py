@@ -19,6 +19,10 @@ _SEARCH = settings(
 )
 
 
+class _OutOfRoom(BaseException):
+    """Time or saves have run out. Hypothesis would take an Exception for a finding."""
+
+
 def shrink(course: Course, found: Played, deadline: float) -> Played:
     """The shortest outing with the same symptom that turns up in time."""
     best = found
@@ -41,8 +45,9 @@ def _shrink_once(course: Course, found: Played, deadline: float) -> Played:
         kept = tuple(map(any, switches))
         if all(kept):
             verdicts[kept] = True
-        has_room = time.monotonic() < deadline and course.can_afford(found)
-        if verdicts and kept not in verdicts and has_room:
+        if time.monotonic() > deadline or not course.can_afford(found):
+            raise _OutOfRoom
+        if verdicts and kept not in verdicts:
             played = course.repeat(outing.keeping(kept))
             verdicts[kept] = played.symptom == found.symptom
             if verdicts[kept] and played.outing.size < best.outing.size:
@@ -51,6 +56,6 @@ def _shrink_once(course: Course, found: Played, deadline: float) -> Played:
 
     # Switches of different sizes cannot be swapped, which would only try other parts at random.
     switches = [st.binary(min_size=2 + n, max_size=2 + n) for n in range(outing.part_count)]
-    with suppress(NoSuchExample):
+    with suppress(NoSuchExample, _OutOfRoom):
         find(st.tuples(*switches), fails, settings=_SEARCH)
     return best

@@ -42,7 +42,7 @@ class Steering:
         self._theme = themes[(outing - 1) % len(themes)]
         self._oddness = chance.choice([0.0, 0.1, 0.3])
         modes = [Mode.SOLO, Mode.SOLO, Mode.DEALER]
-        if self._theme != self._exact_finish:
+        if self._theme not in (self._exact_finish, self._upper_bonus_edge):
             modes += [Mode.SOLO, Mode.DEALER, Mode.PARTY2, Mode.PARTY3, Mode.PARTY4, Mode.PARTY4]
         pace: Pace = "player" if self._sometimes(0.1) else "hurried"
         self.opening = Outing(self._new_game(chance.choice(modes)), pace)
@@ -105,8 +105,6 @@ class Steering:
         wanted = self._ground.tuning.upper_bonus_from + self._chance.randint(-1, 1)
         for dice, box in hands.upper_section(self._chance, wanted):
             yield from self._turn(dice, box)
-            while self._game.seat and not self._game.is_dealers_turn:
-                yield from self._turn(None, None)
 
     def _house_alone(self) -> Steps:
         if self._ground.may_save() and self._sometimes(0.5):
