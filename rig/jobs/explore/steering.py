@@ -38,7 +38,7 @@ class Steering:
         self._has_saved = False
         # The house comes last: it meets most faults too, and makes the cause least plain.
         themes = [self._free_play, self._jokers, self._free_play, self._upper_bonus_edge] * 2
-        themes += [self._jokers, *[self._exact_finish] * 3, self._house_alone]
+        themes += [self._openings, self._jokers, *[self._exact_finish] * 3, self._house_alone]
         self._theme = themes[(outing - 1) % len(themes)]
         self._oddness = chance.choice([0.0, 0.1, 0.3])
         modes = [Mode.SOLO, Mode.SOLO, Mode.DEALER]
@@ -85,6 +85,14 @@ class Steering:
         for _ in range(self._chance.randint(2, 8)):
             dice = hands.any_hand(self._chance)
             yield from self._turn(None if self._sometimes(0.3) else dice, None)
+
+    def _openings(self) -> Steps:
+        """Many games of one turn, since the ante has many edges and each game meets only one."""
+        chance = self._chance
+        for _ in range(20):
+            yield {"new_game": self._new_game(chance.choice([Mode.SOLO, Mode.DEALER]))}
+            if self._sometimes(0.3):
+                yield from self._turn((chance.randint(1, 6),) * DICE_COUNT, Box.YACHT)
 
     def _jokers(self) -> Steps:
         chance = self._chance
