@@ -147,7 +147,7 @@ class TestAtLength:
         assert "1 rig error" in said
 
     def test_the_printed_commands_repeat_a_failure(self):
-        _, said = run("virtual", cycles=200, faults=("save-forgets-last-card",))
+        _, said = run("virtual", cycles=200, faults=("save-reopens-zeroes",))
         [step] = re.findall(r"^cycle \d+: .*?   ", said, re.MULTILINE)
         commands = re.findall(r"(?:again|fewer saves): +rig (.*)", said)
         assert len(commands) == 2
