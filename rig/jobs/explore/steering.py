@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 from rig.jobs.explore import hands
@@ -37,12 +38,19 @@ class Steering:
         self._look = look
         self._has_saved = False
         # The house comes last: it meets most faults too, and makes the cause least plain.
-        themes = [self._free_play, self._jokers, self._free_play, self._upper_bonus_edge] * 2
-        themes += [self._openings, self._jokers, *[self._exact_finish] * 3, self._house_alone]
-        self._theme = themes[(outing - 1) % len(themes)]
+        free, finish = self._free_play, self._exact_finish
+        themes = [free, self._jokers, self._upper_bonus_edge, free, self._openings, finish]
+        themes += [self._jokers, finish, free, finish, finish, self._house_alone]
+        laps, place = divmod(outing - 1, len(themes))
+        self._theme = themes[place]
         self._oddness = chance.choice([0.0, 0.1, 0.3])
+        goals = _finishing_goals(ground.tuning)
+        finishes = laps * themes.count(finish) + themes[:place].count(finish)
+        self._goal = goals[finishes % len(goals)]
         modes = [Mode.SOLO, Mode.SOLO, Mode.DEALER]
-        if self._theme not in (self._exact_finish, self._upper_bonus_edge):
+        if self._theme == finish:
+            modes = [self._goal[0]]
+        elif self._theme != self._upper_bonus_edge:
             modes += [Mode.SOLO, Mode.DEALER, Mode.PARTY2, Mode.PARTY3, Mode.PARTY4, Mode.PARTY4]
         pace: Pace = "player" if self._sometimes(0.1) else "hurried"
         self.opening = Outing(self._new_game(chance.choice(modes)), pace)
@@ -123,18 +131,18 @@ class Steering:
 
     def _exact_finish(self) -> Steps:
         """The house plays the opening, which keeps the scenario short; the rest is aimed."""
-        chance = self._chance
-        yield {"autoplay": chance.randint(4, 9)}
+        chance, (mode, total) = self._chance, self._goal
+        if mode is Mode.SOLO:  # With 50 there, jokers bring any tier within reach.
+            yield {"roll": [chance.randint(1, 6)] * DICE_COUNT}
+            yield {"score": str(Box.YACHT)}
+        yield {"autoplay": chance.randint(4, 6)}
         game, dealers_dice = self._game, []
-        if game.mode is Mode.DEALER:
+        if mode is Mode.DEALER:
             card = game.cards[1].copy()
             while not card.is_complete:
                 dealers_dice.append(hands.any_hand(chance))
                 card.score(dealers_dice[-1], pick_box(card, dealers_dice[-1]))
-            total = card.total + chance.randint(-1, 1)
-        else:
-            edge, _ = chance.choice(self._ground.tuning.paytable or [(0, 0)])
-            total = edge - chance.randint(0, 1)
+            total += card.total
         for dice, box in hands.card_coming_to(chance, game.cards[0], total) or ():
             if self._game.round == ROUNDS - 1 and not self._ground.may_save():
                 return
@@ -225,3 +233,14 @@ class Steering:
             yield "continue"
             if self._game.is_dealers_turn:
                 yield "settle"
+
+
+def _finishing_goals(tuning: Tuning) -> list[tuple[Mode, int]]:
+    """A solo game's total, or the lead over the dealer. The two take turns, rarest first."""
+    totals = [edge - short for short in (0, 1) for edge, _ in reversed(tuning.paytable)]
+    leads = cycle([0, 1, -1])
+    return [
+        goal
+        for total in totals or [0] * 3
+        for goal in ((Mode.DEALER, next(leads)), (Mode.SOLO, total))
+    ]
