@@ -69,6 +69,8 @@ def _title(group: list[Entry]) -> str:
         symptom = f"{first.field} is {abs(excess)} too {'high' if excess > 0 else 'low'}"
         return f"{symptom} ({first.why})" if first.why else symptom
     symptom = f"{first.field}: expected {first.expected}, {first.witness} {first.actual}"
+    if first.witness != Mismatch.witness:  # Something was seen, and the summary names the culprit.
+        symptom = f"{_first_line(example.summary)} ({symptom})"
     return symptom if len(group) == 1 else f"{symptom}, and the like"
 
 

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-ROUNDS = 21
+ROUNDS = 11
 JOKER = Path(__file__).parents[2] / "scenarios" / "joker.yaml"
 COMMANDS = {
     "rig --help": ["rig", "--help"],

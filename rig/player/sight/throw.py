@@ -57,7 +57,7 @@ class ThrowCheck:
         if not on_screen.sure:
             raise self._unreadable("screenshots", on_screen)
         if on_screen.faces != self._thrown:
-            raise self._failure("the firmware painted a wrong face: the dice cam belies the roll")
+            raise self._failure("the firmware painted a wrong face")
         assert on_glass is not None
         if not on_glass.sure:
             raise self._unreadable("photographs", on_glass)
