@@ -113,7 +113,8 @@ class Steering:
             face = chance.randint(1, 6) if self._sometimes(0.15) else face
             lower = self._game.card.open_boxes(LOWER_BOXES)
             yield from self._turn((face,) * DICE_COUNT, lower[0] if lower and lower_first else None)
-        if self._game.mode is Mode.SOLO and self._ground.may_save() and self._sometimes(0.5):
+        yield from self._save_and_reboot()
+        if self._game.mode is Mode.SOLO and self._ground.may_save() and self._sometimes(0.3):
             yield {"autoplay": "game"}
             yield from self._after_the_end()
 
@@ -180,10 +181,11 @@ class Steering:
         if game.round >= ROUNDS - 1 or not game.has_rolled or game.is_dealers_turn:
             return
         legal = game.card.legal_boxes(game.dice)
-        if len(legal) < len(BOXES) and self._sometimes(0.4):
-            forbidden = [each for each in BOXES if each not in legal]
-            still_open = [each for each in forbidden if game.card.boxes[each] is None]
-            yield {"refuse": str(chance.choice(still_open or forbidden))}
+        forbidden = [each for each in BOXES if each not in legal]
+        if still_open := [str(each) for each in forbidden if game.card.boxes[each] is None]:
+            yield {"refuse": chance.choice(still_open)}
+        elif forbidden and self._sometimes(0.4):
+            yield {"refuse": str(chance.choice(forbidden))}
         if box not in legal:
             box = chance.choice([game.card.best_box(game.dice), chance.choice(legal)])
         yield from self._score(box)
