@@ -127,3 +127,4 @@ def _erase_virtual_flash(player: Player) -> None:
     if isinstance(board, Lease) and isinstance(board.device, VirtualDevice):
         for page in range(len(PAGE_NAMES)):
             board.device.process.overwrite_page(page, _ERASED_PAGE)
+        board.reset()

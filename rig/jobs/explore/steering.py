@@ -40,7 +40,7 @@ class Steering:
         # The house comes last: it meets most faults too, and makes the cause least plain.
         free, finish = self._free_play, self._exact_finish
         themes = [free, self._jokers, self._upper_bonus_edge, free, self._openings, finish]
-        themes += [self._jokers, finish, free, finish, finish, self._house_alone]
+        themes += [self._jokers, finish, free, finish, finish, self._many_saves, self._house_alone]
         laps, place = divmod(outing - 1, len(themes))
         self._theme = themes[place]
         self._oddness = chance.choice([0.0, 0.1, 0.3])
@@ -101,6 +101,12 @@ class Steering:
             yield {"new_game": self._new_game(chance.choice([Mode.SOLO, Mode.DEALER]))}
             if self._sometimes(0.3):
                 yield from self._turn((chance.randint(1, 6),) * DICE_COUNT, Box.YACHT)
+
+    def _many_saves(self) -> Steps:
+        """A write that is lost only now and then shows only if every save is read back."""
+        yield from self._turn(None, None)
+        for _ in range(60):
+            yield from self._save_and_reboot()
 
     def _jokers(self) -> Steps:
         chance = self._chance
