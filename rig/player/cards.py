@@ -29,10 +29,9 @@ class Cards:
         game, first = self._model.game, self._seat_on_show()
         for offset in range(len(game.cards)):
             seat = (first + offset) % len(game.cards)
-            self._show(seat)
-            self._sight.check_card(
-                seat, game.cards[seat].lettered(), None, self._wait, camera=False
-            )
+            self._select(seat)
+            boxes, picture = game.cards[seat].lettered(), self._driver.last_picture()
+            self._sight.check_card(seat, boxes, None, self._wait, camera=False, first=picture)
         self._show(first)
 
     def read(self, seat: int) -> tuple[int | None, ...]:
@@ -46,9 +45,12 @@ class Cards:
         return lettered
 
     def _show(self, seat: int) -> None:
+        self._select(seat)
+        self._driver.look()
+
+    def _select(self, seat: int) -> None:
         for _ in range((seat - self._seat_on_show()) % len(self._model.game.cards)):
             self._driver.tap(SELECT, blind=True)
-        self._driver.look()
 
     def _seat_on_show(self) -> int:
         model = self._model

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import cast
 
 from rig.player.board import Board
 from rig.player.comparison import differences_from, predicted_state
@@ -121,8 +122,17 @@ class Driver:
     def screenshot(self) -> Screenshot:
         """The picture after one more tick, since a command alone redraws nothing."""
         self.run()
-        self.look()
-        return self.connection.screenshot()
+        return self.last_picture()
+
+    def last_picture(self) -> Screenshot:
+        """The picture last drawn. The same round trip brings the model up to date."""
+        if self._queued:
+            self.look()
+        if self._unchecked is None:
+            return self.connection.screenshot()
+        state, screenshot = self.connection.send(commands.state(), commands.screenshot())
+        self._accept(cast(State, state), can_ask_again=True)
+        return cast(Screenshot, screenshot)
 
     def require_full_build(self) -> None:
         if not self.is_full_build:

@@ -5,7 +5,7 @@ the cam or a score show has begun, and `following` ends it when the board's stat
 """
 
 import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from rig.rules import Box, Casino, DiceSource, Game, Scored, Stats
@@ -66,8 +66,17 @@ class Model:
     new_save: Casino | None = None  # Written to flash, and not yet collected by the driver.
 
     def copy(self) -> "Model":
-        tuning = self.casino.tuning
-        return copy.deepcopy(self, {id(tuning): tuning, id(tuning.timings): tuning.timings})
+        """One that input can be tried on. `deepcopy` would cost more than a round trip."""
+        return replace(
+            self,
+            casino=self.casino.copy(),
+            pad=copy.copy(self.pad),
+            source=self.source.copy(),
+            cursor=replace(self.cursor),
+            title=replace(self.title),
+            options_menu=replace(self.options_menu),
+            pause=replace(self.pause),
+        )
 
     @property
     def game(self) -> Game:

@@ -1,13 +1,13 @@
 """Reboots the board, and requires the last save to come back whole."""
 
-from dataclasses import asdict
+from typing import cast
 
 from rig.player.driver import Driver
 from rig.player.menus import Menus
 from rig.player.model import Screen
 from rig.player.option_screen import SCREEN_SAYS
 from rig.player.save_pages import check_pages, page_artifacts
-from rig.protocol import SavePages, commands
+from rig.protocol import SavePages, State, commands
 from rig.rules import Casino, IllegalMove, Stats
 from rig.rules.controls.cursor import Cursor
 from rig.rules.controls.menus import OptionsMenu, TitleMenu
@@ -27,8 +27,9 @@ def reboot(driver: Driver, menus: Menus, *, hard: bool) -> SavePages | None:
         hard = False
     pages = _reset(driver) if hard else None
     restart = commands.lockstep(True) if hard else commands.soft_reboot()
-    driver.connection.send(restart)
-    _check_purse(driver, saved, pages)
+    loaded = cast(State, driver.connection.send(restart, commands.state())[-1])
+    if loaded.purse != saved.purse:
+        _check_purse_afresh(driver, saved, pages)
 
     model.casino = saved.copy()
     model.source.forced.clear()
@@ -37,7 +38,6 @@ def reboot(driver: Driver, menus: Menus, *, hard: bool) -> SavePages | None:
     driver.set_purse(saved.purse - driver.saves.latest_mark)
     # The generator is not saved. Giving it back its state keeps a reboot from changing the dice.
     driver.queue(commands.seed(model.source.state))
-    driver.look()
     _check_menus(driver, menus, saved)
     if pages:
         check_pages(pages, driver.saves)
@@ -45,7 +45,7 @@ def reboot(driver: Driver, menus: Menus, *, hard: bool) -> SavePages | None:
 
 
 def stats_differences(expected: Stats, seen: Stats) -> list[Mismatch]:
-    ours, theirs = asdict(expected), asdict(seen)
+    ours, theirs = vars(expected), vars(seen)
     return [
         Mismatch(name, str(ours[name]), str(theirs[name]), witness=SCREEN_SAYS)
         for name in ours
@@ -64,9 +64,7 @@ def _reset(driver: Driver) -> SavePages | None:
     return pages
 
 
-def _check_purse(driver: Driver, saved: Casino, pages: SavePages | None) -> None:
-    if driver.connection.state().purse == saved.purse:
-        return
+def _check_purse_afresh(driver: Driver, saved: Casino, pages: SavePages | None) -> None:
     driver.connection.resynchronise()
     loaded = driver.connection.state().purse
     if loaded == saved.purse:

@@ -9,7 +9,7 @@ from rig.protocol.bootloader import Bootloader
 from rig.protocol.errors import LostPort, Silence
 from rig.protocol.links import SerialLink
 from rig.shelf.errors import ResetFailed
-from rig.shelf.station import POLL_S, Station
+from rig.shelf.station import Station
 from rig.shelf.virtual_device import VirtualDevice
 from rig.verdict import RigProblem
 
@@ -83,7 +83,7 @@ def _finish_reset(station: Station) -> None:
     deadline = time.monotonic() + station.deadlines.greeting_s
     station.disconnect()
     while not station.connection.link and time.monotonic() < deadline:
-        time.sleep(POLL_S)
+        time.sleep(station.poll_s)
         with suppress(LostPort):
             station.open_port()
     leave_bootloader(station, enter_bootloader(station).client)
@@ -97,7 +97,7 @@ def _vanishes(station: Station) -> bool:
         while link and station.device.locate():
             if time.monotonic() > deadline:
                 return False
-            link.read(POLL_S)
+            link.read(station.poll_s)
     except LostPort:
         pass
     return True
@@ -122,7 +122,7 @@ def await_bootloader(station: Station) -> Bootloader:
             if client := _greet_bootloader(station):
                 return client
         station.disconnect()  # The handle may be the game's, from just before it left the bus.
-        time.sleep(POLL_S)
+        time.sleep(station.poll_s)
     raise ResetFailed(f"the bootloader did not answer within {patience_s:g} s", _REMEDY)
 
 

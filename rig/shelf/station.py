@@ -16,7 +16,8 @@ from rig.shelf.virtual_device import VirtualDevice
 if TYPE_CHECKING:
     from rig.camera.live import Camera
 
-POLL_S = 0.02
+_POLL_S = 0.02
+_VIRTUAL_POLL_S = 0.004  # Looking for it costs less than a search of USB, and it is back sooner.
 
 
 class Station:
@@ -29,6 +30,7 @@ class Station:
         self.device = device
         self.deadlines = deadlines
         self.tuning = tuning
+        self.poll_s = _VIRTUAL_POLL_S if isinstance(device, VirtualDevice) else _POLL_S
         self.connection = Connection(deadlines=deadlines)
         self.firmware = ""  # The game's greeting.
         self.ready = False  # The game has answered on the open port, and is not known to be down.
@@ -55,7 +57,7 @@ class Station:
                 self.disconnect()
                 if is_last_try:
                     raise
-                time.sleep(POLL_S)
+                time.sleep(self.poll_s)
 
     def hand_back(self) -> None:
         hand_back(self.connection, self.tuning)

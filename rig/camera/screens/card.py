@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -34,21 +34,28 @@ def read_card(indices: Indices) -> CardReading | None:
     """
     if not layout.is_screen(indices):
         return None
-    boxes: list[int | None] = []
-    offers: list[int | None] = []
+    cells = []
     for box, corner in enumerate(layout.BOX_CORNERS):
-        cell = _cell(indices, corner)
-        background = int(cell[0, layout.CELL_WIDTH_PX // 2])
-        if background not in (INK, DARK_FELT) or not _is_clear(cell, box, background):
+        if (cell := _read_cell(box, _cell(indices, corner).tobytes())) is None:
             return None
-        full = background == INK
-        strip = cell[_TEXT_ROWS, _number_columns(box)]
-        text = read_numerals(strip, background, (WHITE,) if full else (SHIMMER, FELT))
-        if not text.isdigit() and (text or full):
-            return None
-        boxes.append(int(text) if full else None)
-        offers.append(int(text) if text and not full else None)
-    return CardReading(tuple(boxes), tuple(offers), _seat_shown(indices), _upper_sum(indices))
+        cells.append(cell)
+    boxes, offers = zip(*cells, strict=True)
+    return CardReading(boxes, offers, _seat_shown(indices), _upper_sum(indices))
+
+
+@lru_cache(maxsize=2048)  # Few cells change between one look and the next.
+def _read_cell(box: int, pixels: bytes) -> tuple[int | None, int | None] | None:
+    """Its points and its offer."""
+    cell = np.frombuffer(pixels, np.uint8).reshape(layout.CELL_HEIGHT_PX, layout.CELL_WIDTH_PX)
+    background = int(cell[0, layout.CELL_WIDTH_PX // 2])
+    if background not in (INK, DARK_FELT) or not _is_clear(cell, box, background):
+        return None
+    full = background == INK
+    strip = cell[_TEXT_ROWS, _number_columns(box)]
+    text = read_numerals(strip, background, (WHITE,) if full else (SHIMMER, FELT))
+    if not text.isdigit():
+        return None if text or full else (None, None)
+    return (int(text), None) if full else (None, int(text))
 
 
 def _cell(indices: Indices, corner: tuple[int, int]) -> Indices:

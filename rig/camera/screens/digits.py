@@ -47,11 +47,10 @@ def read_numerals(strip: Indices, background: int, colours: Collection[int]) -> 
     The text must be all in one of those colours. Leading spaces are dropped, and whatever is not
     exactly a numeral reads as UNKNOWN.
     """
-    lit = strip != background
-    used = set(strip[lit].tobytes())
+    used = set(strip.tobytes()) - {background}
     if len(used) > 1 or not used.issubset(colours):
         return UNKNOWN
-    columns = lit.T.tobytes()
+    columns = (strip != background).T.tobytes()
     return "".join(
         _BY_SHAPE.get(columns[start : start + _SHAPE_BYTES], UNKNOWN)
         for start in range(0, len(columns), _SHAPE_BYTES)

@@ -81,10 +81,11 @@ class Sight:
         wait: Wait,
         camera: bool = True,
         failure: type[FirmwareFailure] = FirmwareFailure,
+        first: Screenshot | None = None,
     ) -> None:
-        """Check the card on show. Offers of None are not checked."""
+        """Check the card on show. Offers of None are not checked. `first` saves a screenshot."""
         differences = partial(card_differences, seat=seat, boxes=boxes, offers=offers)
-        seen = _CARD.until_steady(self._eyes, wait, lambda card: not differences(card))
+        seen = _CARD.until_steady(self._eyes, wait, lambda card: not differences(card), first)
         if wrong := differences(seen.reading):
             evidence = judged(seen.screenshot, "The card, as it was read")
             raise failure(f"seat {seat + 1}'s card is wrong", wrong, artifacts=[evidence])

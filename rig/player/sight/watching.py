@@ -32,13 +32,17 @@ class Watch(Generic[Reading]):
     reader: Callable[[Indices], Reading | None]
 
     def until_steady(
-        self, eyes: Eyes, wait: Wait, is_expected: Callable[[Reading], bool]
+        self,
+        eyes: Eyes,
+        wait: Wait,
+        is_expected: Callable[[Reading], bool],
+        first: Screenshot | None = None,
     ) -> Seen[Reading]:
         """The first reading that is expected, or else one that several looks in a row agree on."""
         last: Reading | None = None
         agreeing = waited = 0
+        screenshot = first or eyes.screenshot()
         while True:
-            screenshot = eyes.screenshot()
             reading = self.reader(screenshot.indices)
             agreeing = agreeing + 1 if reading == last else 1
             if reading is not None and (agreeing == AGREEING_LOOKS or is_expected(reading)):
@@ -49,7 +53,7 @@ class Watch(Generic[Reading]):
             is_long_hidden = reading is None and agreeing > 2
             ticks = LONG_STEP_TICKS if is_long_hidden else STEP_TICKS
             wait(ticks)
-            last, waited = reading, waited + ticks
+            last, waited, screenshot = reading, waited + ticks, eyes.screenshot()
 
 
 def unreadable(cause: str, screenshot: Screenshot) -> RigError:

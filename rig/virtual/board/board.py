@@ -60,7 +60,7 @@ class VirtualBoard:
             self._enter_bootloader()
         except (LeftGame, PowerCut):
             self.power_cycle()
-        if self._port.was_touched():
+        if not data and self._port.was_touched():
             self.touch()
         self._follow_bus(now)
 

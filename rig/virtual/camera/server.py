@@ -56,7 +56,8 @@ class VirtualCamera:
     def changed(self) -> None:
         """The screen may show something new. This is cheap: nothing is drawn here."""
         self._changed_at = time.monotonic()
-        self._wake.set()
+        if self._listener:
+            self._wake.set()
 
     def bump(self) -> None:
         self.mount = self.mount.bumped()

@@ -1,6 +1,7 @@
 """The title, options, statistics and result screens, and the pause menu."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rig.camera.screens.colours import (
     CYAN,
@@ -42,7 +43,9 @@ def draw_title(view: TitleView) -> Canvas:
     return canvas
 
 
+@lru_cache
 def draw_options(view: OptionsView) -> Canvas:
+    """Do not change the result."""
     canvas = _framed("OPTIONS", GOLD)
     fill(canvas, Rect(6, OPTION_YS[view.row] - 2, 116, 10), NAVY, radius=3)
     for row, (label, value) in enumerate(zip(_OPTION_LABELS, view.values, strict=True)):
@@ -57,7 +60,9 @@ def draw_options(view: OptionsView) -> Canvas:
     return canvas
 
 
+@lru_cache(maxsize=4)
 def draw_statistics(view: StatsView) -> Canvas:
+    """Do not change the result."""
     canvas = _framed("STATS", CYAN)
     for y, (label, unit, colour), value in zip(
         STATISTIC_YS, _STATISTIC_ROWS, view.values, strict=True

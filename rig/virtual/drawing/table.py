@@ -36,6 +36,7 @@ _TRAY_ROWS = slice(87, 111)
 _PURSE = Rect(1, 114, 60, 13)
 _ROLL_BUTTON = Rect(64, 114, 62, 12)
 _BANNER_Y = 42
+_MESSAGE_Y = 97
 _ROUNDS = 13
 _DROP_STAGGER_TICKS = 3
 
@@ -44,7 +45,11 @@ def draw_table(view: TableView, felt: int) -> Canvas:
     canvas = _bare_table(die_colours(view.seat_shown, felt)).copy()
     _paint_seats(canvas, view, felt)
     _paint_card(canvas, view)
-    _paint_tray(canvas, view, die_colours(view.seat, felt))
+    cursor = view.selection if view.focus == Focus.DICE else None
+    dropping_ticks = min(view.ticks_since_cam, layout.TRAY_DROP_TICKS)
+    canvas[_TRAY_ROWS] = _tray(
+        view.dice, view.held, cursor, dropping_ticks, die_colours(view.seat, felt)
+    )
     _paint_purse_and_button(canvas, view)
     if view.banner:
         paint_banner(canvas, view.banner, _BANNER_Y, view.banner_age)
@@ -113,21 +118,26 @@ def _write_in_cell(canvas: Canvas, cell: Rect, text: str, colour: int) -> None:
     write_right(canvas, text, end_x, cell.y + layout.CELL_TEXT_TOP_PX, colour)
 
 
-def _paint_tray(canvas: Canvas, view: TableView, colours: DieColours) -> None:
-    if not view.dice:
-        write_centred(canvas, "HOLD A TO SHAKE", 97, GOLD)
-        return
-    tray, top = canvas[_TRAY_ROWS], _TRAY_ROWS.start  # Falling dice come out from under the rail.
-    for die, (x, face) in enumerate(zip(layout.TRAY_XS, view.dice, strict=True)):
-        held = view.held >> die & 1
-        y = layout.TRAY_HELD_Y if held else layout.TRAY_Y - _height_px(die, view.ticks_since_cam)
+@lru_cache(maxsize=8)  # It stays as it is while the cards are leafed through.
+def _tray(
+    dice: tuple[int, ...], held: int, cursor: int | None, ticks_since_cam: int, colours: DieColours
+) -> Canvas:
+    """Its rows alone, so that falling dice come out from under the rail."""
+    tray, top = _bare_table(colours)[_TRAY_ROWS].copy(), _TRAY_ROWS.start
+    if not dice:
+        write_centred(tray, "HOLD A TO SHAKE", _MESSAGE_Y - top, GOLD)
+        return tray
+    for die, (x, face) in enumerate(zip(layout.TRAY_XS, dice, strict=True)):
+        is_held = held >> die & 1
+        y = layout.TRAY_HELD_Y if is_held else layout.TRAY_Y - _height_px(die, ticks_since_cam)
         place = Rect(x, y - top, layout.TRAY_DIE_PX, layout.TRAY_DIE_PX)
         if face in layout.PIPS:
             paint_tray_die(tray, place.x, place.y, face, colours)
-        if held:
+        if is_held:
             outline(tray, place.grown(1), GOLD, radius=3)
-        if view.focus == Focus.DICE and view.selection == die:
+        if die == cursor:
             outline(tray, place.grown(2), RAINBOW, radius=3)
+    return tray
 
 
 def _height_px(die: int, ticks_since_cam: int) -> int:
