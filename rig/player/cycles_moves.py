@@ -9,10 +9,11 @@ from rig.rules.dice import DICE_COUNT, FACES, held_indices
 from rig.rules.game import ROUNDS
 
 _SHORT_GAME_CYCLES = range(3, 13)
+_CYCLES_A_TURN = 2
 _PURSES = (range(5), range(5, 130), range(130, 9000), range(130, 9000))  # From broke to rich.
 
 # The chance of each turn of events.
-_PLAYING_TO_THE_END = 0.3
+_PLAYING_TO_THE_END = 0.3  # For one player.
 _MUTING = 0.4
 _ROLLING_AGAIN = 0.35
 _STARTING_THE_NEXT_TURN = 0.8
@@ -29,8 +30,8 @@ class SeededGame:
         self._player = player
         self._random = random.Random(seed)
         self._tell = tell
-        is_whole = self._happens(_PLAYING_TO_THE_END)
-        self._cycles_left = None if is_whole else self._random.choice(_SHORT_GAME_CYCLES)
+        self._mode = self._random.choice(list(Mode))
+        self._cycles_left = self._choose_length()
         self._has_begun = False
         self.is_over = False
 
@@ -62,10 +63,17 @@ class SeededGame:
     def _happens(self, chance: float) -> bool:
         return self._random.random() < chance
 
+    def _choose_length(self) -> int | None:
+        """None is to the end, which for a party takes the saves of many other games."""
+        players = 1 if self._mode.is_staked else self._mode.seats
+        if self._happens(_PLAYING_TO_THE_END / players):
+            return None
+        return self._random.choice(_SHORT_GAME_CYCLES) + _CYCLES_A_TURN * (players - 1)
+
     def _begin(self) -> None:
         self._has_begun = True
         pick = self._random.choice
-        mode, speed, felt = pick(list(Mode)), pick(list(Speed)), pick(list(Felt))
+        mode, speed, felt = self._mode, pick(list(Speed)), pick(list(Felt))
         ante, purse = pick(self._player.settings.tuning.antes), pick(pick(_PURSES))
         self._tell(f"new {mode} game (purse {purse}, ante {ante}, {speed} speed, {felt} felt)")
         seed = self._random.getrandbits(32)

@@ -57,12 +57,12 @@ def test_a_number_skipped_between_two_readings_of_the_pages_is_found(start_board
 @pytest.mark.slow
 def test_a_few_hundred_cycles_fill_every_field_of_a_save(start_board):
     board = start_board()
-    saves = saves_of(board, 500)
+    saves = saves_of(board, 640)
     games = [save.game for save in saves if save.game]
-    assert board.saves_announced == 500
-    assert board.connection.ticks <= 200 * 500
-    assert sum(game.has_rolled for game in games) > 350
-    assert len(games) < 500
+    assert board.saves_announced == 640
+    assert board.connection.ticks <= 200 * 640
+    assert sum(game.has_rolled for game in games) > 0.7 * 640
+    assert len(games) < 640
     assert {game.mode for game in games} == {0, 1, 2, 3, 4}
     assert {game.seat for game in games} == {0, 1, 2, 3}
     assert {game.rolls_left for game in games} == {0, 1, 2, 3}
@@ -71,3 +71,11 @@ def test_a_few_hundred_cycles_fill_every_field_of_a_save(start_board):
     assert any(card.bonus_yachts for game in games for card in game.cards)
     for option, values in (("ante_index", 3), ("speed", 2), ("felt", 4), ("sound", 2)):
         assert len({getattr(save.options, option) for save in saves}) == values
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_fourth_card_is_tried_well_within_one_runs_budget(start_board, seed):
+    player = Player(start_board(faults=("save-forgets-last-card",)))
+    with pytest.raises(FirmwareFailure):
+        SaveCycles(player, seed).run(250)
