@@ -1,15 +1,18 @@
 """`rig explore`."""
 
+import signal
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rig.cli.options import (
+    DEFAULT_REPORTS,
     AllowFlashOption,
     BoardOption,
     FaultOption,
     OverBudgetOption,
+    ReportsOption,
     ShelfOption,
     shelf_request,
 )
@@ -34,9 +37,7 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Where a failure's scenario goes. Else with the report."),
     ] = None,
-    reports: Annotated[Path, typer.Option(metavar="DIR", help="Where results go.")] = Path(
-        "reports"
-    ),
+    reports: ReportsOption = DEFAULT_REPORTS,
     board: BoardOption = None,
     shelf: ShelfOption = None,
     allow_flash: AllowFlashOption = False,
@@ -56,4 +57,5 @@ def command(
         board, shelf, allow_flash=allow_flash, over_budget=over_budget, faults=fault
     )
     order = Exploration(request, seed, parse_duration_s(duration), outings, saves, out, reports)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled job is a Ctrl-C.
     raise typer.Exit(explore(order, say))

@@ -1,4 +1,4 @@
-"""The options by which every subcommand chooses its boards."""
+"""The options that several subcommands share."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,6 +43,8 @@ FaultOption = Annotated[
         show_default=False,
     ),
 ]
+ReportsOption = Annotated[Path, typer.Option("--reports", metavar="DIR", help="Where results go.")]
+DEFAULT_REPORTS = Path("reports")
 
 
 def shelf_request(

@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from rig.cli.options import DEFAULT_REPORTS
+
 
 def command(
     folder: Annotated[
         Path, typer.Argument(help="A run's folder, or the folder of all runs for the latest.")
-    ] = Path("reports"),
+    ] = DEFAULT_REPORTS,
     show: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
 ) -> None:
     """Rebuild a run's report from its results, even if the run was killed."""

@@ -14,7 +14,7 @@ def command(
     allow_flash: options.AllowFlashOption = False,
     over_budget: options.OverBudgetOption = False,
     fault: options.FaultOption = None,
-    reports: Annotated[Path, typer.Option(help="Where the run's report goes.")] = Path("reports"),
+    reports: options.ReportsOption = options.DEFAULT_REPORTS,
 ) -> None:
     """Run a script written for upstream's simulator, on any board."""
     from rig.jobs.script import run_script

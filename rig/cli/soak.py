@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from rig.cli.options import (
+    DEFAULT_REPORTS,
     AllowFlashOption,
     BoardOption,
     FaultOption,
     OverBudgetOption,
+    ReportsOption,
     ShelfOption,
     shelf_request,
 )
@@ -35,9 +37,7 @@ def command(
     resume_from: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Carry on the soak in this file.")
     ] = None,
-    reports: Annotated[Path, typer.Option(metavar="DIR", help="Where results go.")] = Path(
-        "reports"
-    ),
+    reports: ReportsOption = DEFAULT_REPORTS,
     board: BoardOption = None,
     shelf: ShelfOption = None,
     allow_flash: AllowFlashOption = False,

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from rig.verdict import ExitStatus, Result, Verdict
 
+_INTERRUPTED = 130  # As a shell reports Ctrl-C.
+
 
 def exit_status(results: Iterable[Result], strict: bool = False) -> ExitStatus:
     seen = {(result.verdict, result.virtual) for result in results}
@@ -15,3 +17,9 @@ def exit_status(results: Iterable[Result], strict: bool = False) -> ExitStatus:
     if strict and seen != {(Verdict.PASSED, False)}:
         return ExitStatus.RIG_ERROR
     return ExitStatus.PASSED
+
+
+def job_exit_status(results: Iterable[Result], *, interrupted: bool) -> int:
+    """A failure that was found before Ctrl-C still counts."""
+    status = exit_status(results)
+    return _INTERRUPTED if interrupted and status is not ExitStatus.FIRMWARE_FAILED else status

@@ -14,15 +14,14 @@ from rig.jobs.judge import Case
 from rig.report.commands import shell_line
 from rig.report.digest import counted
 from rig.report.records import About
-from rig.report.status import exit_status
+from rig.report.status import job_exit_status
 from rig.report.text import summary_lines
 from rig.report.writer import RunWriter, check_reports_dir, shown_path
 from rig.scenario import dump_scenario, load_scenarios, run_scenario
 from rig.shelf.request import ShelfRequest
 from rig.shelf.shelf import Shelf, open_shelf
-from rig.verdict import BadInput, ExitStatus, Result, Verdict
+from rig.verdict import BadInput, Result, Verdict
 
-INTERRUPTED = 130
 SAVES_ON_REAL_FLASH = 100
 _SHRINK_S = 40
 _SHRINK_ON_HARDWARE_S = 900
@@ -100,8 +99,7 @@ class _Job:
             coverage = coverage[:1]  # The lists would bury the failure.
         for line in (*coverage, *writer.closing_lines(), *summary_lines(run)):
             self._say(line)
-        status = exit_status(run.results)
-        return INTERRUPTED if stopped and status is not ExitStatus.FIRMWARE_FAILED else status
+        return job_exit_status(run.results, interrupted=bool(run.stopped))
 
     def _hunt(self) -> None:
         order, course = self._order, self._course

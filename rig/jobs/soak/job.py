@@ -16,13 +16,12 @@ from rig.jobs.soak.progress import Progress, outcome
 from rig.jobs.soak.tally import Tally
 from rig.player import PlayerSettings
 from rig.report.records import About, Series
-from rig.report.status import exit_status
+from rig.report.status import job_exit_status
 from rig.report.text import printable, summary_lines
 from rig.report.writer import RunWriter, check_reports_dir
 from rig.shelf.shelf import Shelf, open_shelf
-from rig.verdict import BadInput, ExitStatus, Needs, Result
+from rig.verdict import BadInput, Needs, Result
 
-INTERRUPTED = 130  # As a shell reports Ctrl-C.
 _REFRESH_S = 0.25
 
 
@@ -97,8 +96,7 @@ class _Job:
         if any(each.has_work_left and each.tally.cycles for each in soaks):
             self._say(f"to carry on: {self._order.resume_command(self.journal.path)}")
         self._say(*writer.closing_lines(), *summary_lines(run))
-        status = exit_status(run.results)
-        return INTERRUPTED if run.stopped and status is not ExitStatus.FIRMWARE_FAILED else status
+        return job_exit_status(run.results, interrupted=bool(run.stopped))
 
     def _about(self) -> About:
         shelf, request = self._shelf, self._order.request

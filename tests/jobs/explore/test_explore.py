@@ -1,6 +1,7 @@
 import random
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -93,3 +94,18 @@ def test_a_joker_is_named_by_its_branch():
     reached = list(branches_of("score", "full_house", casino, casino))
     assert reached == ["points in full_house", "a joker after 0 in a lower box"]
     assert set(reached) <= set(all_branches(STOCK))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
+def test_a_cancelled_job_still_leaves_its_report(tmp_path):
+    command = [sys.executable, "-m", "rig", "explore", "--duration", "3m"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+        deadline = time.monotonic() + 60
+        while not list(tmp_path.glob("reports/2*/*")) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        time.sleep(1)
+        process.terminate()
+        said = process.communicate(timeout=60)[0]
+    assert process.returncode == 130
+    assert "branches of the rules" in said
+    assert list(tmp_path.glob("reports/*/index.html"))
