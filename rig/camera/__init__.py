@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Calibration", "DiceReading", "calibrate", "read_dice"]
 
+PATIENCE_S = 3.0  # For a late stream or a hunting lens, before a wrong picture is believed.
+
 _HOMES = {
     "Calibration": "rig.camera.calibration.model",
     "DiceReading": "rig.camera.dice",

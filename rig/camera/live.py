@@ -8,6 +8,7 @@ from pathlib import Path
 
 import cv2
 
+from rig.camera import PATIENCE_S
 from rig.camera.calibration.geometry import SPAN, Array, shrink
 from rig.camera.calibration.model import Calibration
 from rig.camera.capture import Capture
@@ -19,7 +20,6 @@ from rig.verdict import CameraFault, CameraMoved
 
 __all__ = ["Camera", "Look", "calibration_file", "same_view"]
 
-PATIENCE_S = 3.0  # For a late stream or a hunting lens, before a wrong picture is believed.
 MIN_WRONG_FRAMES = 4  # However slow the host is.
 STEADY_LEVELS = 14
 SCREENS_REMEMBERED = 4

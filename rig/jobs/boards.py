@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from rig.player.known_state import probe_full_build
-from rig.protocol.bootloader import Bootloader
 from rig.protocol.errors import Crash, LostPort, PortRefused, Silence, WrongGame
 from rig.shelf.discovery import UsbBoard, attached_boards
 from rig.shelf.entries import BoardEntry, Kind
@@ -70,18 +69,10 @@ def _examine(shelf: Shelf, lease: Lease, row: BoardRow) -> None:
     except (RigError, FirmwareFailure) as problem:
         states = (state for kind, state in _STATES.items() if isinstance(problem, kind))
         row.state, row.trouble = next(states, "faulty"), str(problem)
-        if isinstance(problem, Silence) and _is_in_bootloader(lease):
+        if isinstance(problem, Silence) and lease.waiting_bootloader():
             row.state, row.trouble = "bootloader", "a run will start its game, if it has one"
     finally:
         lease.hand_back_in_haste()
-
-
-def _is_in_bootloader(lease: Lease) -> bool:
-    link = lease.connection.link
-    try:
-        return bool(lease.can_reset and link and Bootloader(link).probe())
-    except RigError:
-        return False
 
 
 def _where(entry: BoardEntry) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from rig.camera import PATIENCE_S
+
 # The chip's endurance is assumed to be 10,000 erases a page. Saves alternate between two pages,
 # so this is half of the chip's life, and all of it for an image that leaves only one page.
 LIFETIME_SAVES = 10_000
@@ -13,7 +15,6 @@ SAVES_A_RUN = 500
 # Words that stand in place of a camera's address.
 BUILT_IN_CAMERA = "virtual"
 NO_CAMERA = "none"
-CAMERA_PATIENCE_S = 3.0
 
 
 class Kind(StrEnum):
@@ -44,7 +45,7 @@ class BoardEntry:
     virtual: bool = False  # The rig's own model, however it is reached: no firmware is tested.
     exclusive: bool = True  # False where every process starts one of its own.
     camera: str | None = None
-    camera_patience_s: float = CAMERA_PATIENCE_S
+    camera_patience_s: float = PATIENCE_S
     labels: frozenset[str] = frozenset()
     power_cycle: tuple[str, ...] = ()
     folder: Path | None = None  # Where its commands run.

@@ -6,13 +6,13 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from rig.protocol import SavePages
-from rig.protocol.bootloader import Bootloader
+from rig.protocol.bootloader import Bootloader, BootloaderInfo
 from rig.shelf import resetting
 from rig.shelf.recovery import Recovery
 from rig.shelf.station import Station
 from rig.shelf.warden import Trouble, Warden
 from rig.shelf.wear import Wear
-from rig.verdict import CameraFault, CameraMoved, RigProblem
+from rig.verdict import CameraFault, CameraMoved, RigError, RigProblem
 
 if TYPE_CHECKING:
     from rig.camera.live import Camera
@@ -105,6 +105,14 @@ class Lease:
 
     def disconnect(self) -> None:
         self._station.disconnect()
+
+    def waiting_bootloader(self) -> BootloaderInfo | None:
+        """What a silent board's bootloader says, if that is where the board sits."""
+        link = self.connection.link
+        try:
+            return Bootloader(link).probe() if link and self.can_reset else None
+        except RigError:  # A release build takes no bytes at all.
+            return None
 
     def enter_bootloader(self) -> Bootloader:
         return resetting.enter_bootloader(self._station).client

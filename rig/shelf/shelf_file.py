@@ -14,12 +14,13 @@ from pydantic import (
     model_validator,
 )
 
+from rig.camera import PATIENCE_S
 from rig.files.models import InvalidValue, StrictModel, VersionedModel, load_model
 from rig.files.words import fold, quoted
 from rig.protocol import Deadlines
 from rig.shelf import specs
 from rig.shelf.discovery import parse_serial
-from rig.shelf.entries import BUILT_IN_CAMERA, CAMERA_PATIENCE_S, NO_CAMERA
+from rig.shelf.entries import BUILT_IN_CAMERA, NO_CAMERA
 from rig.verdict import BadInput
 
 MAX_BOARDS = 256
@@ -160,7 +161,7 @@ class ShelfFile(VersionedModel):
         description="How long a board may take to return and start its game.",
     )
     camera_seconds: Annotated[float, Field(ge=0.1, le=600)] = Field(
-        default=CAMERA_PATIENCE_S, description="How long a camera may take to show a new picture."
+        default=PATIENCE_S, description="How long a camera may take to show a new picture."
     )
     boards: Annotated[tuple[ShelfBoard, ...], Field(max_length=MAX_BOARDS)]
 

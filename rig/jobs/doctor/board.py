@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from rig.jobs.doctor.host import check_usb_port
 from rig.jobs.remarks import Remark
 from rig.player.known_state import probe_full_build
-from rig.protocol.bootloader import Bootloader, BootloaderInfo
 from rig.protocol.errors import Crash, Silence
 from rig.rules import Tuning
 from rig.shelf.entries import Kind
@@ -51,7 +50,7 @@ def _greet(lease: Lease) -> Iterator[Remark]:
 
 def _explain_silence(lease: Lease) -> Remark:
     """Only a reset tells a board that has gone mute from a release build."""
-    waiting = _bootloader_of(lease)
+    waiting = lease.waiting_bootloader()
     if waiting and not waiting.has_game:
         text = "the board sits in its bootloader with no whole game, as after a broken upload"
         return Remark.problem("game", text, "`rig flash IMAGE`")
@@ -65,14 +64,6 @@ def _explain_silence(lease: Lease) -> Remark:
         return Remark.advice("reset", "it was waiting in its bootloader, and is now started", fix)
     fix = "board package 0.2.4 can go mute; build with 0.3.0 or later"
     return Remark.advice("reset", "it was silent until it was reset", fix)
-
-
-def _bootloader_of(lease: Lease) -> BootloaderInfo | None:
-    link = lease.connection.link
-    try:
-        return Bootloader(link).probe() if link else None
-    except Silence:  # A release build takes no bytes at all.
-        return None
 
 
 def _build(lease: Lease, tuning: Tuning) -> Remark:

@@ -21,11 +21,12 @@ def check_name(source: str) -> Iterator[Remark]:
         yield Remark.advice("camera", f"{source} may be another camera after a reboot", fix)
 
 
-def check_together(sources: Mapping[str, str]) -> Iterator[Remark]:
-    """`sources` are by board name. Every camera stays open until all have been watched."""
-    with ExitStack() as stack, ThreadPoolExecutor(len(sources)) as pool:
-        cameras = [stack.enter_context(closing(Camera(each))) for each in sources.values()]
-        yield from list(pool.map(_watch, sources, cameras))
+def check_together(cameras: Mapping[str, Camera]) -> Iterator[Remark]:
+    """`cameras` are by board name. Every one stays open until all have been watched."""
+    with ExitStack() as stack, ThreadPoolExecutor(len(cameras)) as pool:
+        for camera in cameras.values():
+            stack.callback(camera.close)
+        yield from list(pool.map(_watch, cameras, cameras.values()))
 
 
 def _watch(board: str, camera: Camera) -> Remark:

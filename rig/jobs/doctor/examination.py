@@ -23,7 +23,7 @@ def examine(request: ShelfRequest) -> ExitStatus:
         print(f"boards: {shelf.source}")
         home = check_home()
         remarks = show("this machine", [home, *_spare_hardware(shelf)])
-        sources = {}
+        cameras = {}
         for entry in shelf.entries if home.grade is Grade.GOOD else ():
             try:
                 lease = held.enter_context(shelf.claim(entry.name, wait=False))
@@ -33,9 +33,9 @@ def examine(request: ShelfRequest) -> ExitStatus:
                 continue
             remarks += show(entry.name, _board_and_camera(shelf, lease))
             if camera := lease.open_camera():
-                sources[entry.name] = camera.source
-        if sources:
-            remarks += show("all cameras at once", check_together(sources))
+                cameras[entry.name] = camera
+        if cameras:
+            remarks += show("all cameras at once", check_together(cameras))
     problems = sum(remark.grade is Grade.PROBLEM for remark in remarks)
     print({0: "no problems", 1: "1 problem"}.get(problems, f"{problems} problems"))
     return exit_status(remarks)

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import numpy as np
 
+from rig.camera import PATIENCE_S
 from rig.camera.calibration.finding import Finder
 from rig.camera.live import Camera, same_view
 from rig.player.calibrating import show_screens
@@ -21,7 +22,8 @@ def board_faced(source: str, leases: Sequence[Lease], tuning: Tuning) -> Lease |
 
     Of several boards in view, the largest is the one that the camera faces.
     """
-    with closing(Camera(source)) as camera:
+    patience_s = max((lease.entry.camera_patience_s for lease in leases), default=PATIENCE_S)
+    with closing(Camera(source, patience_s=patience_s)) as camera:
         widths = [_panel_px(camera, lease, tuning) for lease in leases]
     return leases[widths.index(max(widths))] if any(widths) else None
 
