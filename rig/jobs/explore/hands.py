@@ -1,10 +1,12 @@
 """Picks dice that land on the edges of the rules, which fair dice seldom do."""
 
+import math
 import random
 from itertools import combinations_with_replacement
 
 from rig.rules import STOCK, Box, Card, Dice
 from rig.rules.dice import DICE_COUNT, FACES
+from rig.rules.house import box_values
 
 _ALL_HANDS = tuple(combinations_with_replacement(FACES, DICE_COUNT))
 _TRIES_FOR_A_TOTAL = 60
@@ -30,6 +32,17 @@ def any_hand(chance: random.Random) -> Dice:
 
 def with_count(chance: random.Random, face: int, count: int) -> Dice:
     return _filled(chance, [face] * count, [other for other in FACES if other != face])
+
+
+def close_call(chance: random.Random, card: Card) -> Dice:
+    """A hand whose two best boxes are worth the same to the house, or as nearly as any."""
+
+    def margin(dice: Dice) -> float:
+        best, *others = sorted(box_values(card, dice).values(), reverse=True)
+        return best - others[0] if others else math.inf
+
+    hand = min(chance.sample(_ALL_HANDS, len(_ALL_HANDS)), key=margin)
+    return _filled(chance, list(hand), [])
 
 
 def upper_section(chance: random.Random, wanted_sum: int) -> list[Turn]:

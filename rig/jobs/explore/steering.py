@@ -9,15 +9,17 @@ from typing import Any
 from rig.jobs.explore import hands
 from rig.jobs.explore.outing import Outing, PlainStep
 from rig.player import Pace
+from rig.protocol.commands import MAX_SEED
 from rig.rules import LOWER_BOXES, Box, Casino, Dice, Felt, Game, Mode, Speed, Tuning
 from rig.rules.boxes import BOXES
 from rig.rules.dice import DICE_COUNT
-from rig.rules.game import ROUNDS
+from rig.rules.game import ROLLS_PER_TURN, ROUNDS
 from rig.rules.house import pick_box
 
 Steps = Iterator[PlainStep]
 
 _TABLE_BUTTONS = ("A", "A", "B", "UP", "DOWN", "LEFT", "RIGHT")
+_EDGE_SEEDS = (0, 2**31, MAX_SEED)
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Steering:
         # The house comes last: it meets most faults too, and makes the cause least plain.
         free, finish = self._free_play, self._exact_finish
         themes = [free, self._jokers, self._upper_bonus_edge, free, self._openings, finish]
-        themes += [self._jokers, finish, free, finish, finish, self._many_saves, self._house_alone]
+        themes += [self._jokers, finish, free, finish, finish, self._many_saves]
+        themes += [self._dealers_close_calls, self._house_alone]
         laps, place = divmod(outing - 1, len(themes))
         self._theme = themes[place]
         self._oddness = chance.choice([0.0, 0.1, 0.3])
@@ -50,6 +53,8 @@ class Steering:
         modes = [Mode.SOLO, Mode.SOLO, Mode.DEALER]
         if self._theme == finish:
             modes = [self._goal[0]]
+        elif self._theme == self._dealers_close_calls:
+            modes = [Mode.DEALER]
         elif self._theme != self._upper_bonus_edge:
             modes += [Mode.SOLO, Mode.DEALER, Mode.PARTY2, Mode.PARTY3, Mode.PARTY4, Mode.PARTY4]
         pace: Pace = "player" if self._sometimes(0.1) else "hurried"
@@ -72,7 +77,7 @@ class Steering:
     def _new_game(self, mode: Mode) -> dict[str, Any]:
         chance, antes = self._chance, self._ground.tuning.antes
         game: dict[str, Any] = {"mode": str(mode)}
-        game["seed"] = 0 if self._sometimes(0.05) else chance.randrange(2**32)
+        game["seed"] = chance.randrange(MAX_SEED + 1)
         if self._sometimes(0.5):
             edges = [0, *antes, 2 * antes[0], *(ante + antes[0] for ante in antes)]
             game["purse"] = max(0, chance.choice(edges) - chance.randint(0, 1))
@@ -95,8 +100,11 @@ class Steering:
             yield from self._turn(None if self._sometimes(0.3) else dice, None)
 
     def _openings(self) -> Steps:
-        """Many games of one turn, since the ante has many edges and each game meets only one."""
+        """Many games of one turn, since seeds and antes have many edges and each game meets one."""
         chance = self._chance
+        for seed in _EDGE_SEEDS:
+            yield {"new_game": {"seed": seed}}
+            yield "roll"
         for _ in range(20):
             yield {"new_game": self._new_game(chance.choice([Mode.SOLO, Mode.DEALER]))}
             if self._sometimes(0.3):
@@ -129,6 +137,16 @@ class Steering:
         for dice, box in hands.upper_section(self._chance, wanted):
             yield from self._turn(dice, box)
 
+    def _dealers_close_calls(self) -> Steps:
+        """Hands that the house can hardly choose between, before its upper bonus and after."""
+        chance = self._chance
+        for face in (None, 6, 5, 4, 3, None, None, None, None):
+            card = self._game.cards[1]
+            dice = hands.with_count(chance, face, 4) if face else hands.close_call(chance, card)
+            yield "roll"
+            box = self._game.card.best_box(self._game.dice)
+            yield {"score": {"box": str(box), **_dealer_ending_on(dice)}}
+
     def _house_alone(self) -> Steps:
         if self._ground.may_save() and self._sometimes(0.5):
             yield {"autoplay": "game"}
@@ -154,7 +172,7 @@ class Steering:
             if self._game.round == ROUNDS - 1 and not self._ground.may_save():
                 return
             yield {"roll": list(dice)}
-            forced = {"dealer": [list(dealers_dice.pop(0))] * 3} if dealers_dice else {}
+            forced = _dealer_ending_on(dealers_dice.pop(0)) if dealers_dice else {}
             yield {"score": {"box": str(box), **forced}}
         yield from self._after_the_end()
 
@@ -241,6 +259,11 @@ class Steering:
             yield "continue"
             if self._game.is_dealers_turn:
                 yield "settle"
+
+
+def _dealer_ending_on(dice: Dice) -> dict[str, list[list[int]]]:
+    """Whatever it holds, the same roll again leaves it the same hand."""
+    return {"dealer": [list(dice)] * ROLLS_PER_TURN}
 
 
 def _finishing_goals(tuning: Tuning) -> list[tuple[Mode, int]]:

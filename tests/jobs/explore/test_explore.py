@@ -9,6 +9,7 @@ from rig.jobs.explore import hands
 from rig.jobs.explore.branches import all_branches, branches_of
 from rig.jobs.explore.outing import Outing
 from rig.rules import STOCK, Box, Card, Casino, DiceSource, Mode
+from rig.rules.house import box_values
 
 
 def run(folder, *arguments):
@@ -38,7 +39,16 @@ def test_a_fault_is_written_as_a_short_scenario_that_fails_the_same_way(tmp_path
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("fault", ["save-forgets-holds", "tie-pays-nothing", "upper-bonus-from-64"])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "save-forgets-holds",
+        "tie-pays-nothing",
+        "upper-bonus-from-64",
+        "seed-zero-sticks",
+        "house-box-tie-high",
+    ],
+)
 def test_rarer_faults_come_out_in_twelve_steps_or_fewer(tmp_path, fault):
     done = explore(tmp_path, "--fault", fault, "--out", "found.yaml", "--duration", "3m")
     assert done.returncode == 1, done.stdout
@@ -74,6 +84,11 @@ def test_a_card_can_be_aimed_at_an_exact_total(total):
     for turn in hands.card_coming_to(random.Random(1), card, total):
         card.score(*turn)
     assert (card.is_complete, card.total) == (True, total)
+
+
+def test_a_close_call_on_an_empty_card_is_a_tie():
+    values = sorted(box_values(Card(), hands.close_call(random.Random(1), Card())).values())
+    assert values[-1] == values[-2]
 
 
 def test_a_roll_and_its_score_are_written_as_one_turn():
