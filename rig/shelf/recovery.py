@@ -1,5 +1,6 @@
 """Getting a board back after a fault, by the gentlest means that works."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -18,6 +19,7 @@ RESET = "a reset"
 RESTART = "starting it again"
 POWER_CYCLE = "the power command"
 
+_BOUNCES = 2
 _LEAVE_ALONE = (NotOurs, PortRefused, WrongGame)
 
 
@@ -56,7 +58,7 @@ class _Ladder:
             return self._recovery
         for cure, attempt in self._rungs():
             try:
-                attempt()
+                self._despite_bounces(attempt)
             except (BoardFault, FirmwareFailure) as setback:
                 self._recovery.setbacks[cure] = setback
                 if isinstance(setback, _LEAVE_ALONE):
@@ -65,6 +67,28 @@ class _Ladder:
                 self._recovery.cure = cure
                 break
         return self._recovery
+
+    def _despite_bounces(self, attempt: Callable[[], None]) -> None:
+        """A loose cable can drop a board again just as it has answered."""
+        connection = self._station.connection
+        for _ in range(_BOUNCES):
+            round_trips = connection.round_trips
+            try:
+                return attempt()
+            except LostPort:
+                if connection.round_trips == round_trips or not self._comes_back():
+                    raise
+        return attempt()
+
+    def _comes_back(self) -> bool:
+        station = self._station
+        station.disconnect()
+        deadline = time.monotonic() + station.deadlines.greeting_s
+        while station.entry.can_reset and time.monotonic() < deadline:
+            if station.device.locate():
+                return True
+            time.sleep(station.poll_s)
+        return False
 
     def _rungs(self) -> Iterator[tuple[str, Callable[[], None]]]:
         station = self._station

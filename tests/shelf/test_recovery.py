@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from rig.protocol.errors import LinkGlitch, LostPort
+from rig.protocol.errors import Crash, LinkGlitch, LostPort
 from rig.protocol.links import SerialLink
 from rig.shelf import recovery
 from rig.shelf.entries import BoardEntry, Kind
@@ -31,6 +31,27 @@ def test_a_glitch_costs_no_reset(shelves):
     with shelf.lease() as lease:
         assert lease.recover(LinkGlitch("a reply was lost")).cure == "resynchronising"
         assert lease.device.process.counts()["boots"] == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "cure"),
+    [(LinkGlitch("a reply was lost"), "resynchronising"), (Crash(None), "a reset")],
+)
+def test_a_board_that_drops_out_again_while_it_is_recovered_is_kept(
+    shelves, monkeypatch, fault, cure
+):
+    with shelves.open().lease() as lease:
+        board, state = lease.device.process, lease.connection.state
+
+        def state_and_bounce():
+            monkeypatch.setattr(lease.connection, "state", state)
+            answer = state()
+            board.power_cycle()
+            return answer
+
+        monkeypatch.setattr(lease.connection, "state", state_and_bounce)
+        assert lease.recover(fault).cure == cure
+        assert lease.connection.state().purse == 500
 
 
 def test_a_mute_board_is_reset_and_not_taken_for_a_stuck_game(shelves, bus):
