@@ -26,6 +26,7 @@ from rig.verdict import Result, Verdict
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
 REPLY_S = 0.4
+_SEEDS_APART = 100_000
 BOARDS = (
     ("", "joker.yaml"),
     ("", "save_mid_turn.yaml"),
@@ -46,6 +47,7 @@ class Tally:
     retries: int = 0
     longest_s: float = 0.0
     wrong: list[str] = field(default_factory=list)
+    quarantines: list[str] = field(default_factory=list)
 
     def add(self, truth: Result, result: Result) -> None:
         outcome = _compare(truth, result)
@@ -66,24 +68,30 @@ def _compare(truth: Result, result: Result) -> str:
 
 
 def torment(bug: str, file: str, faults: int, share: float, seed: int) -> Tally:
-    """Run one file's scenarios round and round on one board, until it has had so many faults."""
+    """Run one file's scenarios round and round until they have met so many faults.
+
+    A board that goes into quarantine is replaced.
+    """
     scenarios = [it for it in load_scenarios(SCENARIOS / file) if not it.needs.camera]
     tally = Tally()
-    noise = {"link_faults": share, "link_seed": seed, "stall_s": 2 * REPLY_S}
     with tempfile.TemporaryDirectory() as folder:
         with _shelf(Path(folder, "sound.yaml"), bug, {}) as shelf:
             truths = [(scenario, _run(shelf, scenario)) for scenario in scenarios]
         failing = [pair for pair in truths if pair[1].verdict is Verdict.FAILED]
         if bool(failing) != bool(bug):
             raise SystemExit(f"{file} has {len(failing)} failures with the bug '{bug}'")
-        with _shelf(Path(folder, "noisy.yaml"), bug, noise) as shelf:
-            for scenario, truth in itertools.cycle(failing or truths):
-                tally.add(truth, _run(shelf, scenario))
-                if shelf.exhausted:
-                    break
-                tally.injected = _injected(shelf)
-                if tally.injected.total() >= faults:
-                    break
+        runs = itertools.cycle(failing or truths)
+        while (earlier := tally.injected).total() < faults:
+            link_seed = seed + _SEEDS_APART * len(tally.quarantines)
+            noise = {"link_faults": share, "link_seed": link_seed, "stall_s": 2 * REPLY_S}
+            with _shelf(Path(folder, "noisy.yaml"), bug, noise) as shelf:
+                while tally.injected.total() < faults:
+                    scenario, truth = next(runs)
+                    tally.add(truth, result := _run(shelf, scenario))
+                    if shelf.exhausted:
+                        tally.quarantines.append(f"quarantined in {result.name}: {result.summary}")
+                        break
+                    tally.injected = earlier + _injected(shelf)
     return tally
 
 
@@ -119,7 +127,9 @@ def report(tallies: list[Tally]) -> str:
         f"{sum(tally.retries for tally in tallies)} retries; "
         f"the longest run took {max(tally.longest_s for tally in tallies):.1f} s",
     ]
-    return "\n".join(lines + [line for tally in tallies for line in tally.wrong])
+    return "\n".join(
+        lines + [line for tally in tallies for line in tally.quarantines + tally.wrong]
+    )
 
 
 def main() -> None:
