@@ -8,7 +8,7 @@ run: $(INSTALLED)
 	$(BIN)/pytest scenarios/joker.yaml
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n 2 -m "not slow" --rig-board virtual
+	$(BIN)/pytest -n 2 -m "not slow" --rig-board virtual:socket=no
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -n 2 -m slow tests

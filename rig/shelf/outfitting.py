@@ -64,7 +64,8 @@ class Outfitter:
         return command
 
     def _settings(self, entry: BoardEntry) -> VirtualSettings:
-        own = VirtualSettings.from_text(entry.settings)
+        # A pty passes every write through a kernel thread, which a busy host makes slow.
+        own = VirtualSettings.from_text({"socket": "yes", **entry.settings})
         folder = entry.folder or Path()
         flash_file = own.flash_file and folder / own.flash_file
         if entry.folder and not flash_file:  # On a shelf its flash outlives its holder.
@@ -74,6 +75,7 @@ class Outfitter:
         has_no_serial = entry.exclusive and own.serial == VirtualSettings.serial
         return replace(
             own,
+            socket=own.socket and not (own.symlink or own.tty),
             faults=tuple(dict.fromkeys(own.faults + self._faults)),
             flash_file=flash_file,
             tuning_file=folder / own.tuning_file if own.tuning_file else self.tuning_file,

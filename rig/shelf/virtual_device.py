@@ -24,7 +24,7 @@ class VirtualDevice:
 
     def open(self, write_timeout_s: float) -> Link:
         if port := self.process.port():
-            return SerialLink(port, write_timeout_s)
+            return SerialLink(port, write_timeout_s, prompt=True)
         raise LostPort("the virtual board is off the bus", "check its settings")
 
     def close(self) -> None:

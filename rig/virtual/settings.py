@@ -102,7 +102,7 @@ class VirtualSettings:
     serial: str = _setting("CG0123456789ABCDEF00000000", _SERIAL, "TEXT", "The serial string.")
     paced: bool = _flag("Take as long over frames and replies as a real board.")
     perf: bool = _flag("Answer `P` with figures like a real board's, instead of zeros.")
-    away_s: float = _setting(0.03, _SECONDS, "SECONDS", "How long a reset keeps it off the bus.")
+    away_s: float = _setting(0.01, _SECONDS, "SECONDS", "How long a reset keeps it off the bus.")
     boot_s: float = _setting(0.0, _SECONDS, "SECONDS", "How long the game then takes to answer.")
 
     dead: bool = _flag("Never appear on the bus.")

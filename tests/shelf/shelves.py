@@ -19,7 +19,8 @@ BRIEF = {"reply_seconds": 0.7, "boot_seconds": 1.5}
 
 
 def virtual(name, *, board=None, **settings):
-    return {"name": name, "virtual": settings or True, **(board or {})}
+    """On a pty, which takes the same code in pyserial as a board's port."""
+    return {"name": name, "virtual": {"socket": False, **settings}, **(board or {})}
 
 
 def on_usb(name="one", serial=SERIAL_1, **more):

@@ -1,3 +1,6 @@
+import socket
+import sys
+
 import pytest
 
 from rig.player.player import Player
@@ -84,3 +87,24 @@ def test_a_simulator_cannot_be_reset(shelves):
         assert not lease.can_reset
         with pytest.raises(ResetFailed, match="has no bootloader"):
             lease.reset()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pty")
+@pytest.mark.parametrize(
+    ("spec", "start"), [("virtual", "socket://127.0.0.1:"), ("virtual:socket=no", "/dev/")]
+)
+def test_a_virtual_board_is_on_a_socket_unless_told_otherwise(shelves, spec, start):
+    with shelves.open(spec).lease() as lease:
+        lease.reset()
+        assert lease.device.locate().startswith(start)
+
+
+def test_a_virtual_board_whose_socket_was_taken_meanwhile_returns_on_another(shelves):
+    with shelves.open("virtual").lease() as lease:
+        board, before = lease.device.process, lease.device.locate()
+        board.unplug()
+        lease.disconnect()
+        with socket.create_server(("127.0.0.1", int(before.rpartition(":")[2]))):
+            board.plug()
+            lease.connect(wait=True)
+        assert (lease.device.locate() != before, lease.firmware) == (True, "CHYD 0.1")

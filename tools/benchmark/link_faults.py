@@ -96,7 +96,7 @@ def torment(bug: str, file: str, faults: int, share: float, seed: int) -> Tally:
 
 
 def _shelf(file: Path, bug: str, noise: dict[str, float]) -> Shelf:
-    board = {"name": "board", "virtual": {"fault": bug, **noise}, "camera": "none"}
+    board = {"name": "board", "virtual": {"fault": bug, "socket": False, **noise}, "camera": "none"}
     deadlines = {"reply_seconds": REPLY_S} if noise else {}
     file.write_text(yaml.safe_dump({"boards": [board], **deadlines}), encoding="utf-8")
     return open_shelf(ShelfRequest(shelf_file=str(file), root=str(file.parent)))

@@ -3,11 +3,13 @@
 import errno
 import os
 import select
+import socket
 import sys
 import time
 from contextlib import suppress
 
 import serial
+from serial.urlhandler import protocol_socket
 
 from rig.protocol.errors import LostPort, PortRefused, Silence
 
@@ -25,18 +27,32 @@ else:
     _PORT_ERRORS = (OSError, ValueError, termios.error)
 
 
-class SerialLink:
-    """Opens a port name or pyserial URL exclusively, with DTR high."""
+class _PromptSocket(protocol_socket.Serial):
+    """pyserial's own sleeps for 0.3 s on closing, for a server that is slow to listen again."""
 
-    def __init__(self, port: str, write_timeout_s: float = 2.0) -> None:
+    _socket: socket.socket
+
+    def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            self._socket.close()
+
+
+class SerialLink:
+    """Opens a port name or pyserial URL exclusively, with DTR high.
+
+    `prompt` says that the far end of a socket can take a new host at once.
+    """
+
+    def __init__(self, port: str, write_timeout_s: float = 2.0, *, prompt: bool = False) -> None:
         self.port = port
         # Where there is a handle to wait on, reads need not block. Changing a port's timeout for
         # each read is no way out: that renegotiates the line.
-        self._selectable = port.startswith("socket://") or (
-            sys.platform != "win32" and "://" not in port
-        )
+        is_socket = port.startswith("socket://")
+        self._selectable = is_socket or (sys.platform != "win32" and "://" not in port)
+        open_port = _PromptSocket if is_socket and prompt else serial.serial_for_url
         try:
-            self._serial = serial.serial_for_url(
+            self._serial = open_port(
                 port,
                 baudrate=BAUD,
                 timeout=0 if self._selectable else _POLL_S,

@@ -28,7 +28,7 @@ class Port(Protocol):
 
 
 class SocketPort:
-    """Keeps its TCP port number across resets. A new host takes over from the last."""
+    """Keeps its TCP port number across resets if it can. A new host takes over from the last."""
 
     def __init__(self) -> None:
         self._number = 0
@@ -36,7 +36,10 @@ class SocketPort:
         self._host: socket.socket | None = None
 
     def connect(self) -> str:
-        self._listener = socket.create_server(("127.0.0.1", self._number))
+        try:
+            self._listener = socket.create_server(("127.0.0.1", self._number))
+        except OSError:  # Another program took the number while the board was away.
+            self._listener = socket.create_server(("127.0.0.1", 0))
         self._number = self._listener.getsockname()[1]
         return f"socket://127.0.0.1:{self._number}"
 
