@@ -38,6 +38,7 @@ class _Selector:
         self._has_file = bool(request.shelf_file) or os.path.lexists(self._path)
         self._wait_minutes = WAIT_MINUTES
         self._deadlines = Deadlines()
+        self._camera_patience_s = BoardEntry.camera_patience_s
 
     def select(self) -> Selection:
         if self._request.boards:
@@ -123,7 +124,7 @@ class _Selector:
         for shelved in self._shelved:
             if shelved.key == entry.key or (entry.port and shelved.port == entry.port):
                 return shelved
-        return entry
+        return replace(entry, camera_patience_s=self._camera_patience_s)
 
     @cached_property
     def _shelved(self) -> list[BoardEntry]:
@@ -132,6 +133,7 @@ class _Selector:
         shelf = load_shelf(self._path)
         self._wait_minutes = shelf.wait_minutes
         self._deadlines = Deadlines(reply_s=shelf.reply_seconds, greeting_s=shelf.boot_seconds)
+        self._camera_patience_s = shelf.camera_seconds
         entries: dict[str, BoardEntry] = {}
         for board in shelf.boards:
             entry = self._entry(board, shelf)
@@ -158,7 +160,7 @@ class _Selector:
             settings=board.settings,
             virtual=kind is Kind.VIRTUAL or specs.runs_virtual_board(board.command),
             camera=_camera(board, kind),
-            camera_patience_s=shelf.camera_seconds if shelf else BoardEntry.camera_patience_s,
+            camera_patience_s=self._camera_patience_s,
             labels=frozenset(board.labels),
             power_cycle=board.power_cycle,
             folder=self._path.resolve().parent if shelf else None,

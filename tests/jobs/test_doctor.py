@@ -3,8 +3,9 @@ import sys
 
 import pytest
 
+from rig.jobs.doctor import examination
 from rig.jobs.doctor.host import check_usb_port
-from tests.shelf.shelves import BRIEF, bus, on_usb, shelves
+from tests.shelf.shelves import BRIEF, bus, on_usb, shelves, virtual
 
 __all__ = ["bus", "shelves"]
 
@@ -32,6 +33,19 @@ def test_each_trouble_comes_with_its_fix(rig, shelves, bus, state, status, findi
     assert done.status == status
     assert fix in done.out.partition(finding)[2].splitlines()[1]
     assert board.counts()["flash_writes"] == 0
+
+
+def test_cameras_watched_together_have_the_shelfs_patience(rig, shelves, monkeypatch):
+    patiences = []
+
+    def check_together(cameras):
+        patiences.extend(camera.patience_s for camera in cameras.values())
+        return []
+
+    monkeypatch.setattr(examination, "calibrate_board", lambda lease, tuning: [])
+    monkeypatch.setattr(examination, "check_together", check_together)
+    shelves.write(virtual("one"), camera_seconds=9)
+    assert (rig("doctor").status, patiences) == (0, [9])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="udev is Linux's")

@@ -122,3 +122,8 @@ def test_a_fault_needs_a_true_name_and_a_virtual_board(shelves):
         shelves.open(faults=("wrong-fase",))
     with pytest.raises(BadInput, match="--rig-fault plants bugs in virtual boards"):
         shelves.open(f"usb:{SERIAL_1}", faults=("wrong-face",))
+
+
+def test_a_board_not_yet_on_the_shelf_has_its_patience_with_cameras(shelves):
+    shelf = shelves.write(on_usb(), camera_seconds=9).open("one", f"usb:{SERIAL_2}")
+    assert [entry.camera_patience_s for entry in shelf.entries] == [9, 9]
