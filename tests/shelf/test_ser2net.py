@@ -17,7 +17,11 @@ connection: &board
   connector: serialdev,{device},115200n81,local
 """
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not SER2NET, reason="ser2net is not installed")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not SER2NET, reason="ser2net is not installed"),
+    pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning"),
+]
 
 
 def is_listening(port):

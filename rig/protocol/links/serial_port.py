@@ -3,15 +3,16 @@
 import errno
 import os
 import select
-import socket
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import serial
-from serial.urlhandler import protocol_socket
 
 from rig.protocol.errors import LostPort, PortRefused, Silence
+from rig.protocol.links.network_ports import PromptSocket, QuietRfc2217
 
 BAUD = 115_200
 TOUCH_BAUD = 1200
@@ -27,17 +28,6 @@ else:
     _PORT_ERRORS = (OSError, ValueError, termios.error)
 
 
-class _PromptSocket(protocol_socket.Serial):
-    """pyserial's own sleeps for 0.3 s on closing, for a server that is slow to listen again."""
-
-    _socket: socket.socket
-
-    def close(self) -> None:
-        if self.is_open:
-            self.is_open = False
-            self._socket.close()
-
-
 class SerialLink:
     """Opens a port name or pyserial URL exclusively, with DTR high.
 
@@ -48,15 +38,19 @@ class SerialLink:
         self.port = port
         # Where there is a handle to wait on, reads need not block. Changing a port's timeout for
         # each read is no way out: that renegotiates the line.
-        is_socket = port.startswith("socket://")
+        is_socket, is_rfc2217 = port.startswith("socket://"), port.startswith("rfc2217://")
         self._selectable = is_socket or (sys.platform != "win32" and "://" not in port)
-        open_port = _PromptSocket if is_socket and prompt else serial.serial_for_url
+        open_port: Callable[..., Any] = serial.serial_for_url
+        if is_rfc2217:
+            open_port = QuietRfc2217
+        elif is_socket and prompt:
+            open_port = PromptSocket
         try:
-            self._serial = open_port(
+            self._serial: serial.Serial = open_port(
                 port,
                 baudrate=BAUD,
                 timeout=0 if self._selectable else _POLL_S,
-                write_timeout=None if port.startswith("rfc2217://") else write_timeout_s,
+                write_timeout=None if is_rfc2217 else write_timeout_s,
                 exclusive=True,
             )
         except _PORT_ERRORS as error:
