@@ -43,7 +43,7 @@ class Steering:
         free, finish = self._free_play, self._exact_finish
         themes = [free, self._jokers, self._upper_bonus_edge, free, self._openings, finish]
         themes += [self._jokers, finish, free, finish, finish, self._many_saves]
-        themes += [self._dealers_close_calls, self._house_alone]
+        themes += [self._dealers_close_calls, self._yachts_elsewhere, self._house_alone]
         laps, place = divmod(outing - 1, len(themes))
         self._theme = themes[place]
         self._oddness = chance.choice([0.0, 0.1, 0.3])
@@ -113,6 +113,10 @@ class Steering:
     def _many_saves(self) -> Steps:
         """A write that is lost only now and then shows only if every save is read back."""
         yield from self._turn(None, None)
+        for _ in range(ROLLS_PER_TURN):
+            yield "roll"
+            yield {"hold": [self._chance.randint(1, DICE_COUNT)]}
+            yield from self._save_and_reboot()
         for _ in range(60):
             yield from self._save_and_reboot()
 
@@ -131,6 +135,12 @@ class Steering:
         if self._game.mode is Mode.SOLO and self._ground.may_save() and self._sometimes(0.3):
             yield {"autoplay": "game"}
             yield from self._after_the_end()
+
+    def _yachts_elsewhere(self) -> Steps:
+        """Five of a kind is no joker while the yacht box is open."""
+        for box in LOWER_BOXES:
+            if box is not Box.YACHT:
+                yield from self._turn((self._chance.randint(1, 6),) * DICE_COUNT, box)
 
     def _upper_bonus_edge(self) -> Steps:
         wanted = self._ground.tuning.upper_bonus_from + self._chance.randint(-1, 1)
