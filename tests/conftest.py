@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+TRACES = Path(__file__).resolve().parents[1] / "fixtures" / "traces"
 RECORDINGS = Path(__file__).resolve().parents[2] / "shared" / "recordings"
 
 # A job started in the background ignores Ctrl-C, and so would the runs that tests interrupt.
@@ -11,6 +12,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def traces():
+    return TRACES
 
 
 @pytest.fixture(scope="session")

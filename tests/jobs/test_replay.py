@@ -7,18 +7,17 @@ TRACES = PROJECT / "fixtures" / "traces"
 JOKER = TRACES / "joker.trace"
 
 
-def test_the_virtual_board_agrees_with_the_shipped_traces(rig):
-    traces = sorted(TRACES.glob("*.trace"))
+def test_the_virtual_board_agrees_with_the_short_traces(rig):
+    traces = sorted(path for path in TRACES.glob("*.trace") if path.stat().st_size < 15_000)
     done = rig("replay", *traces)
     assert (done.status, done.out.count("no difference")) == (0, 8)
     assert "no firmware was tested" in done.out
 
 
 @pytest.mark.slow
-def test_the_virtual_board_agrees_with_every_recorded_trace(rig, recordings):
-    traces = sorted(recordings.glob("traces/*.trace"))
-    done = rig("replay", *traces)
-    assert (done.status, done.out.count("no difference")) == (0, len(traces))
+def test_the_virtual_board_agrees_with_every_recorded_trace(rig):
+    done = rig("replay", *sorted(TRACES.glob("*.trace")))
+    assert (done.status, done.out.count("no difference")) == (0, 22)
 
 
 def test_a_planted_bug_shows_as_the_first_difference(rig):

@@ -74,9 +74,9 @@ TRACES += [f"random-{number}" for number in range(1, 7)]
 
 
 @pytest.mark.parametrize("name", TRACES)
-def test_recorded_play_raises_no_false_alarm(recordings, name):
+def test_recorded_play_raises_no_false_alarm(traces, name):
     follower = TraceFollower()
-    lines = (recordings / "traces" / f"{name}.trace").read_text().splitlines()
+    lines = (traces / f"{name}.trace").read_text().splitlines()
     for number, line in enumerate(lines, 1):
         if line.startswith("> ") and lines[number : number + 1] != ["< ERR"]:
             follower.command(*line[2:].split())

@@ -20,8 +20,8 @@ def play_out(seed, mode):
 @pytest.mark.parametrize(
     "games", [slice(40), pytest.param(slice(40, None), marks=pytest.mark.slow)]
 )
-def test_the_real_firmwares_games_are_reproduced(recordings, games):
-    lines = (recordings / "house-games.jsonl").read_text().splitlines()[games]
+def test_the_real_firmwares_games_are_reproduced(traces, games):
+    lines = (traces / "house-games.jsonl").read_text().splitlines()[games]
     assert lines
     for recorded in map(json.loads, lines):
         casino = play_out(recorded["seed"], MODES[recorded["jump"]])

@@ -33,9 +33,9 @@ def follow(trace):
             flash.write("AB".index(mark[0]), bytes.fromhex(text).ljust(256, b"\xff"))
 
 
-def test_every_recorded_trace_is_reproduced(recordings):
+def test_every_recorded_trace_is_reproduced(traces):
     compared = 0
-    for trace in sorted((recordings / "traces").glob("*.trace")):
+    for trace in sorted(traces.glob("*.trace")):
         for number, recorded, modelled in follow(trace):
             assert modelled == recorded, f"{trace.name}:{number}"
             compared += 1
