@@ -9,19 +9,24 @@ from rig.cli.options import BoardOption, ShelfOption, shelf_request
 
 
 def command(
-    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="The .bin file of a debug build.")],
+    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A debug build's .bin or .chg.")],
     board: BoardOption = None,
     shelf: ShelfOption = None,
     revision: Annotated[
-        int, typer.Option(metavar="N", help="The board revision that the image was built for.")
-    ] = 0,
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="The board revision that a .bin was built for. Default: what its folder or the "
+            ".chg beside it says, or else 0.",
+        ),
+    ] = None,
     overwrite_saves: Annotated[
         bool, typer.Option("--overwrite-saves", help="Allow an image that reaches the save pages.")
     ] = False,
 ) -> None:
     """Flash an image onto every board, and see that the game answers."""
     from rig.jobs.flash import flash
-    from rig.shelf.flashing import load_image
+    from rig.shelf.image import load_image
 
     checked = load_image(image, revision, overwrite_saves=overwrite_saves)
     raise typer.Exit(flash(shelf_request(board, shelf), checked))

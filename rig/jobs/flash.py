@@ -3,7 +3,8 @@
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from rig.shelf.flashing import Image, flash_shelf
+from rig.shelf.flashing import flash_shelf
+from rig.shelf.image import Image
 from rig.shelf.request import ShelfRequest
 from rig.shelf.shelf import open_shelf
 from rig.verdict import ExitStatus

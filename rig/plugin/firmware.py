@@ -10,7 +10,7 @@ from rig.report.digest import counted
 from rig.verdict import FirmwareFailure
 
 if TYPE_CHECKING:
-    from rig.shelf.flashing import Image
+    from rig.shelf.image import Image
 
 PROGRESS_STEP_PERCENT = 25
 
@@ -21,7 +21,7 @@ def chosen_image(config: pytest.Config) -> "Image | None":
         if option.rig_revision is not None or option.rig_overwrite_saves:
             raise pytest.UsageError("--rig-revision and --rig-overwrite-saves need --rig-firmware")
         return None
-    from rig.shelf.flashing import Image, load_image
+    from rig.shelf.image import Image, load_image
 
     if sent := Bench.of(config).briefing.get("image"):
         return Image(**sent)

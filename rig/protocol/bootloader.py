@@ -21,7 +21,7 @@ REPLY_BIT = 0x80
 IMAGE_START = 0x3000
 LARGEST_IMAGE_BYTES = 50_944
 HELLO_REPLY = struct.Struct("<BBBHIIHH12s")
-REVISION_1_TAG = b"CGR1"
+BOARD_TAGS = (b"CX35", b"CGR1")  # By revision. A revision 0 bootloader sends none.
 
 _START = b"CG\x01"
 _HEADER = struct.Struct("<3sBH")
@@ -102,15 +102,20 @@ class BootloaderInfo:
     start_address: int
     largest_image_bytes: int
     chip_id: bytes
-    revision: int
+    tag: bytes
 
     @classmethod
     def decode(cls, payload: bytes) -> Self:
         if len(payload) < HELLO_REPLY.size:
             raise BootloaderError(f"the bootloader's HELLO is only {len(payload)} bytes long")
         _, _, program, version, start, largest, _, _, chip_id = HELLO_REPLY.unpack_from(payload)
-        revision = int(payload[HELLO_REPLY.size :].startswith(REVISION_1_TAG))
-        return cls(version, program == 0, start, largest, chip_id, revision)
+        tag = payload[HELLO_REPLY.size :][:4]
+        return cls(version, program == 0, start, largest, chip_id, tag or BOARD_TAGS[0])
+
+    @property
+    def revision(self) -> int | None:
+        """None for a board that the rig does not know, whose pins may be anywhere."""
+        return BOARD_TAGS.index(self.tag) if self.tag in BOARD_TAGS else None
 
     @property
     def can_read(self) -> bool:

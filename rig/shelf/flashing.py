@@ -3,43 +3,25 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
 from rig.protocol.bootloader import (
     IMAGE_START,
-    LARGEST_IMAGE_BYTES,
     Bootloader,
     BootloaderInfo,
-    pad_image,
 )
 from rig.protocol.errors import BootloaderError, LostPort, PortRefused, Silence
-from rig.protocol.save_page import PAGE_ADDRESSES
 from rig.shelf.entries import BoardEntry
+from rig.shelf.image import Image
 from rig.shelf.journal import Topic
 from rig.shelf.lease import Lease
 from rig.shelf.shelf import Shelf
 from rig.shelf.virtual_device import VirtualDevice
-from rig.verdict import BadInput, BoardFault, FirmwareFailure, RigError, RigProblem
+from rig.verdict import BoardFault, FirmwareFailure, RigError, RigProblem
 
 UPLOAD_ATTEMPTS = 3
-REVISIONS = (0, 1)
-_BELOW_PAGE_A, _BELOW_PAGE_B = (address - IMAGE_START for address in PAGE_ADDRESSES)
-_OTHER_FORMATS = {
-    b"\x7fELF": "an ELF file",
-    b"UF2\n": "a UF2 file",
-    b"PK\x03\x04": "a zip archive",
-    b":02000": "an Intel HEX file",
-    b":10": "an Intel HEX file",
-}
 
 Progress = Callable[[str, int], None]  # A board's name, and how many bytes it has taken.
-
-
-@dataclass(frozen=True)
-class Image:
-    data: bytes = field(repr=False)
-    revision: int
 
 
 @dataclass(frozen=True)
@@ -57,25 +39,6 @@ class Flashed:
         return "; ".join([f"{self.board}: flashed, and answers {self.firmware}", *self.notes])
 
 
-def load_image(
-    path: Path, revision: int | None = None, *, overwrite_saves: bool = False, prefix: str = "--"
-) -> Image:
-    """Check all that can be checked without a board. `prefix` is that of the user's options."""
-    if (revision or 0) not in REVISIONS:
-        raise BadInput(f"{prefix}revision must be 0 or 1, not {revision}")
-    data = pad_image(_read_image(path))
-    if len(data) > _BELOW_PAGE_A and not overwrite_saves:
-        harm = "both save pages, and the game could not save"
-        if len(data) <= _BELOW_PAGE_B:
-            harm = "save page A, and the game would save to B alone"
-        raise BadInput(
-            f"at {len(data):,} bytes the image is over {_BELOW_PAGE_A:,}: it would overwrite "
-            f"{harm}. Pass {prefix}overwrite-saves to flash it anyway",
-            path,
-        )
-    return Image(data, revision or 0)
-
-
 def flash_shelf(
     shelf: Shelf, image: Image, progress: Progress = lambda board, sent: None
 ) -> list[Flashed]:
@@ -86,25 +49,6 @@ def flash_shelf(
     with ThreadPoolExecutor(len(shelf.entries)) as pool:
         jobs = [pool.submit(_flash_board, shelf, each, image, progress) for each in shelf.entries]
         return [job.result() for job in jobs]
-
-
-def _read_image(path: Path) -> bytes:
-    try:
-        if not path.is_file():
-            raise BadInput("this is not a file" if path.exists() else "there is no such file", path)
-        with path.open("rb") as stream:
-            data = stream.read(LARGEST_IMAGE_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"cannot read it: {error.strerror}", path) from None
-    kinds = [kind for start, kind in _OTHER_FORMATS.items() if data.startswith(start)]
-    if not data or kinds or all(byte in b"\t\r\n" or 32 <= byte < 127 for byte in data):
-        kind = kinds[0] if kinds else "text" if data else "empty"
-        raise BadInput(f"this is {kind}; flash the .bin file that the build writes", path)
-    if len(data) > LARGEST_IMAGE_BYTES:
-        raise BadInput(
-            f"the image is over the {LARGEST_IMAGE_BYTES:,} bytes that fit a board", path
-        )
-    return data
 
 
 def _flash_board(shelf: Shelf, entry: BoardEntry, image: Image, progress: Progress) -> Flashed:
@@ -167,11 +111,18 @@ def _refusal(
             f"the bootloader is that of chip {info.serial}, not {serial}, so nothing was written",
             "correct the board's `serial` or `port` in the shelf file",
         )
+    if info.revision is None:
+        return RigError(
+            f"the rig does not know the board {info.tag.decode('latin-1')!a}, so nothing was "
+            "written",
+            "flash it with upstream's uploader",
+        )
     if info.revision != image.revision:
         return RigError(
             f"the board is revision {info.revision} and the image is for revision "
             f"{image.revision}, so nothing was written",
-            f"build for rev{info.revision}, and pass {revision_option} {info.revision}",
+            f"build for rev{info.revision}, and flash that build's .chg file, or its .bin with "
+            f"{revision_option} {info.revision}",
         )
     if info.start_address != IMAGE_START or len(image.data) > info.largest_image_bytes:
         return RigError(

@@ -2,9 +2,10 @@ import random
 
 import pytest
 
-from rig.shelf.flashing import flash_shelf, load_image
+from rig.protocol.bootloader import BootloaderInfo
+from rig.shelf.flashing import flash_shelf
+from rig.shelf.image import load_image
 from rig.shelf.journal import Topic
-from rig.verdict import BadInput
 from tests.shelf.shelves import BRIEF, SERIAL_1, SERIAL_2, on_usb
 
 GAME = random.Random(1).randbytes(3001)
@@ -72,28 +73,20 @@ def test_a_game_that_never_answers_is_no_success(shelves, bus, image):
     assert "the image was written, but CHYacht does not answer" in str(outcome.problem)
 
 
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [
-        (b"", "this is empty"),
-        (b"\x7fELF" + bytes(99), "an ELF file"),
-        (b":10000000\n", "an Intel HEX file"),
-        (bytes(50_433), "save page A, and the game would save to B alone"),
-        (bytes(50_689), "both save pages"),
-        (bytes(50_945), "over the 50,944 bytes that fit"),
-    ],
-    ids=["empty", "elf", "hex", "page-a", "both-pages", "too-big"],
-)
-def test_an_unfit_image_is_refused_before_any_board_is_touched(tmp_path, data, message):
-    (tmp_path / "game.bin").write_bytes(data)
-    with pytest.raises(BadInput, match=f"game.bin: .*{message}"):
-        load_image(tmp_path / "game.bin")
+def test_a_board_of_an_unknown_revision_is_not_written(shelves, bus, image, monkeypatch):
+    board, decode = bus.attach(), BootloaderInfo.decode
+    monkeypatch.setattr(BootloaderInfo, "decode", lambda payload: decode(payload + b"CGR2"))
+    (outcome,) = flash_shelf(shelves.write(on_usb()).open(), image)
+    assert "does not know the board 'CGR2'" in str(outcome)
+    assert board.image() == b""
 
 
-@pytest.mark.parametrize(("size", "told"), [(50_432, False), (50_944, True)])
-def test_the_largest_images_are_taken(tmp_path, size, told):
-    (tmp_path / "game.bin").write_bytes(bytes(size))
-    assert len(load_image(tmp_path / "game.bin", overwrite_saves=told).data) == size
+def test_a_revision_1_build_does_not_go_onto_a_revision_0_board(rig, tmp_path):
+    (tmp_path / "build/rev1/debug").mkdir(parents=True)
+    (tmp_path / "build/rev1/debug/CHYacht.ino.bin").write_bytes(GAME)
+    done = rig("flash", "build/rev1/debug/CHYacht.ino.bin", "--board", "virtual")
+    assert done.status == 10
+    assert "the board is revision 0 and the image is for revision 1" in done.out
 
 
 def test_the_command_exits_by_its_worst_board(rig, image):

@@ -75,7 +75,7 @@ class VirtualBootloader:
         chip_id = bytes.fromhex(settings.serial[2:])[::-1]
         state = (1, 1, int(not self._program.valid), settings.bootloader_version)
         limits = (wire.IMAGE_START, wire.LARGEST_IMAGE_BYTES, PAGE_BYTES, wire.MAX_PAYLOAD_BYTES)
-        tag = wire.REVISION_1_TAG if settings.revision else b""
+        tag = wire.BOARD_TAGS[settings.revision] if settings.revision else b""
         return wire.HELLO_REPLY.pack(*state, *limits, chip_id) + tag
 
     def _begin(self, payload: bytes) -> Answer:
