@@ -28,6 +28,10 @@ class FrameBudget:
             "late_frames": (self.late_frames, perf.late_frames),
             "stack_bytes": (self.stack_bytes, perf.stack_bytes),
         }
+        for name in ("mean_ms", "worst_ms", "stack_bytes"):
+            limit, measured = figures[name]
+            if limit is not None and not measured:
+                findings.not_applicable(f"frame budget for {name}", "this board reports it as 0")
         overruns = [
             Mismatch(name, f"at most {limit:g}", f"{measured:g}")
             for name, (limit, measured) in figures.items()

@@ -6,6 +6,7 @@ from typing import cast
 
 from rig.player.board import Board
 from rig.player.comparison import differences_from, predicted_state
+from rig.player.dice_checks import DiceChecks
 from rig.player.following import Step, decoy_focus, follow
 from rig.player.model import Model, Screen
 from rig.player.retake import Retake
@@ -36,13 +37,21 @@ class Driver:
     """
 
     def __init__(
-        self, board: Board, model: Model, saves: Saves, findings: Findings, *, is_full_build: bool
+        self,
+        board: Board,
+        model: Model,
+        saves: Saves,
+        findings: Findings,
+        dice_checks: DiceChecks,
+        *,
+        is_full_build: bool,
     ) -> None:
         self.board = board
         self.connection = board.connection
         self.model = model
         self.saves = saves
         self.findings = findings
+        self.dice_checks = dice_checks
         self.is_full_build = is_full_build
         self.has_diverged = False  # After a mismatch the model means nothing.
         self.retake = Retake(self.connection)
@@ -156,6 +165,7 @@ class Driver:
             self._accept(replies[-1], can_ask_again=True)
 
     def _accept(self, state: State, *, can_ask_again: bool) -> None:
+        cam_before = self._state.cam
         step, self._unchecked, self._state = self._unchecked, None, state
         if self.has_diverged:
             return
@@ -164,6 +174,7 @@ class Driver:
         )
         if mismatches:
             self._fail(mismatches, state if can_ask_again else None)
+        self.dice_checks.follow(self.model, cam_before, state.cam, step.ticks if step else 0)
         if self.model.new_save is not None:
             self._collect_save()
         if {self.model.screen, self.model.fading_to} & {Screen.OPTIONS, Screen.STATS}:

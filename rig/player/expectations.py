@@ -8,7 +8,7 @@ from rig.player.comparison import game_values
 from rig.player.option_screen import SCREEN_SAYS
 from rig.player.wording import cursor_name, spell
 from rig.protocol import Focus, State
-from rig.rules import Box, Stats, Tuning, parse_box
+from rig.rules import Box, IllegalMove, Stats, Tuning, parse_box
 from rig.rules.errors import unknown_name
 from rig.verdict import Findings, Mismatch
 
@@ -24,6 +24,18 @@ def check_keys(values: Mapping[str, object]) -> None:
     for key in values:
         if key not in _KEYS:
             raise unknown_name("expectation", key, _KEYS)
+
+
+def check_not_empty(values: Mapping[str, Any]) -> None:
+    """An expectation that names no value would hold on any board."""
+    if not values.keys() - {"of_seat"}:
+        raise IllegalMove("expect checks nothing; give it values, such as total=50")
+    for key in ("boxes", "options", "stats"):
+        if key in values and not values[key]:
+            raise IllegalMove(f"'{key}' has no value")
+    for row, value in values.get("options", {}).items():
+        if value is None:
+            raise IllegalMove(f"the option '{row}' has no value")
 
 
 def state_differences(state: State, values: Mapping[str, Any]) -> list[Mismatch]:

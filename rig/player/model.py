@@ -63,6 +63,8 @@ class Model:
     last_score: LastScore | None = None
     turns_played: int = 0
     stats_at_start: Stats = field(default_factory=Stats)
+    stats_are_known: bool = True
+    new_throws: int = 0  # Made, and not yet collected by the driver.
     new_save: Casino | None = None  # Written to flash, and not yet collected by the driver.
 
     def copy(self) -> "Model":
@@ -150,6 +152,11 @@ class Model:
     def throw(self) -> None:
         self.game.roll(self.source)
         self.last_score = None
+        self.new_throws += 1
+
+    def collect_throws(self) -> int:
+        throws, self.new_throws = self.new_throws, 0
+        return throws
 
     def score(self, box: Box) -> None:
         total_before, purse_before = self.game.card.total, self.casino.purse

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from rig.player.driver import Driver
 from rig.player.sight import Sight
-from rig.player.throws import Throw, ThrowStyle, forced_roll
+from rig.player.throws import FRAME_TICKS, Throw, ThrowStyle, forced_roll
 from rig.protocol import Cam, State, commands
 from rig.rules import Casino, Mode, Scored, Speed
 from rig.rules.controls.pad import DOWN, LEFT, RIGHT, SELECT, UP, A, B
@@ -45,10 +45,17 @@ class Pacer:
         """Exactly so many ticks, in steps that are short enough to follow."""
         driver, model = self._driver, self._driver.model
         while ticks:
-            driver.look()
+            cam = driver.look().cam
+            is_due = driver.dice_checks.is_due
+            if is_due and cam is Cam.AT_REST and not (buttons or driver.buttons_down):
+                ticks -= (ran := self.new_throw(ThrowStyle(hurried=False)).see_within(ticks))
+                if ran:
+                    continue
             is_finishing = model.is_on_table and model.game.is_over
             if buttons != driver.buttons_down or buttons & _MEANS_SOMETHING_HELD or is_finishing:
                 step = 1
+            elif is_due:
+                step = min(ticks, FRAME_TICKS)
             elif model.is_animating or model.house_is_playing:
                 step = min(ticks, _WATCHFUL_TICKS)
             else:
@@ -64,28 +71,22 @@ class Pacer:
         """Until the fade, the cam and the show are over. The house may still have the turn."""
         self.until(lambda: not self._driver.model.is_animating)
 
-    def until_settled(self, forced: Sequence[Sequence[int]] = (), *, see: bool = False) -> None:
+    def until_settled(self, forced: Sequence[Sequence[int]] = ()) -> None:
         model = self._driver.model
-        self.until(lambda: not (model.is_animating or model.house_is_playing), forced, see=see)
+        self.until(lambda: not (model.is_animating or model.house_is_playing), forced)
 
-    def autoplay(self, turns: int | None, *, see: bool) -> None:
+    def autoplay(self, turns: int | None) -> None:
         """The dealer's turns come on top of those that the house takes for the player."""
         model, game = self._driver.model, self._driver.model.game
         turns_each = len(game.cards) if game.mode is Mode.DEALER else 1
         last_turn = math.inf if turns is None else model.turns_played + turns * turns_each
         self._switch_autoplay(on=True)
         while model.turns_played < last_turn and not game.is_over:
-            self._until_next_score(see=see)
+            self._until_next_score()
         self._switch_autoplay(on=False)
 
-    def until(
-        self,
-        is_done: Callable[[], bool],
-        forced: Sequence[Sequence[int]] = (),
-        *,
-        see: bool = False,
-    ) -> None:
-        """`forced` and `see` are for the throws that the house makes meanwhile."""
+    def until(self, is_done: Callable[[], bool], forced: Sequence[Sequence[int]] = ()) -> None:
+        """`forced` is for the throws that the house makes meanwhile."""
         driver, model = self._driver, self._driver.model
         rolls = list(forced)
         for state in driver.until(is_done, "the game did not come to rest"):
@@ -93,7 +94,7 @@ class Pacer:
                 ticks_left = self._timings.fade + 1 - (model.screen_age if model.fading_to else 0)
                 driver.run(0, max(ticks_left, _PRESS_AND_ACT_TICKS))
             elif model.cam_on:
-                self._land(state, rolls, see=see)
+                self._land(state, rolls)
             elif not self.hurried:
                 driver.run(0, _WATCHFUL_TICKS)
             elif model.showing and model.last_score and self._hurried_turn != model.turns_played:
@@ -113,18 +114,18 @@ class Pacer:
         self._driver.queue(commands.autoplay(on), effect)
         self._driver.look()
 
-    def _until_next_score(self, *, see: bool) -> None:
+    def _until_next_score(self) -> None:
         model = self._driver.model
         played = model.turns_played
-        self.until(lambda: model.turns_played > played, see=see)
+        self.until(lambda: model.turns_played > played)
 
-    def _land(self, state: State, rolls: list[Sequence[int]], *, see: bool) -> None:
+    def _land(self, state: State, rolls: list[Sequence[int]]) -> None:
         model = self._driver.model
         if rolls and model.house_has_turn:
             if state.cam not in (Cam.COMING_IN, Cam.SHAKING):
                 raise RigError("the dealer threw before its dice could be forced")
             self._driver.force(forced_roll(model.game, rolls.pop(0)))
-        self.new_throw(ThrowStyle(self.hurried, see and model.house_has_turn)).land()
+        self.new_throw(ThrowStyle(self.hurried)).land()
         self._is_planning = model.house_has_turn and model.game.rolls_left > 0
 
     def _hurry(self, ticks: int) -> None:

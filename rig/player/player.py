@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from rig.player import arguments, known_state, reboots
+from rig.player import arguments, expectations, known_state, reboots
 from rig.player.board import Board
 from rig.player.budget import FrameBudget
+from rig.player.dice_checks import SEE_NEEDS_A_DEALER, DiceChecks
 from rig.player.saves import Saves
 from rig.player.settings import DEFAULT_SEED, Pace, PlayerSettings
 from rig.player.shakes import Shakes
@@ -30,14 +31,22 @@ class Player:
         self.settings = settings = settings or PlayerSettings()
         self.findings = findings = findings or Findings()
         self.pace: Pace = "hurried"
-        self.see_every_throw = False
         self.house_legal = settings.tuning.house == "legal"
         self.pages: SavePages | None = None  # As read at the last hard reboot.
         other_shakes = settings.shake_variant > 0
         self._sight = Sight(board, findings, settings.goldens, other_shakes=other_shakes)
+        self._dice_checks = DiceChecks(findings)
         self._saves = Saves()
         self._shakes = Shakes(DEFAULT_SEED, settings.shake_variant)
         self._started: Sitting | None = None
+
+    @property
+    def see_every_throw(self) -> bool:
+        return self._dice_checks.every_throw
+
+    @see_every_throw.setter
+    def see_every_throw(self, see: bool) -> None:
+        self._dice_checks.every_throw = see
 
     @property
     def state(self) -> State:
@@ -79,9 +88,12 @@ class Player:
         if earlier := self._started:
             earlier.finish()
         self._shakes = Shakes(seed, self.settings.shake_variant)
-        self._started = Sitting(self.board, setup, self._saves, self._sight, self.findings)
+        self._started = Sitting(
+            self.board, setup, self._saves, self._sight, self._dice_checks, self.findings
+        )
         if earlier:
             self._started.model.stats_at_start = earlier.model.stats_at_start
+            self._started.model.stats_are_known &= earlier.model.stats_are_known
         self.wait(1)
 
     def roll(
@@ -103,10 +115,11 @@ class Player:
         if reason := sitting.model.game.why_no_roll():
             raise IllegalMove(f"cannot roll: {reason}")
         arguments.check_counts(shake_ticks=shake_ticks, every=every)
+        if snapshot == "":
+            raise IllegalMove("a snapshot needs a name")
         forced = None if dice is None else forced_roll(sitting.model.game, dice)
         style = ThrowStyle(
             hurried=self.pace == "hurried" and not (whole or snapshot or budget),
-            see=see or self.see_every_throw,
             film=self._sight.start_film(snapshot) if snapshot else None,
             film_every=every,
         )
@@ -116,6 +129,7 @@ class Player:
         if budget:
             self.board.connection.perf()  # Its figures run from the last time that it was asked.
         shake_ticks = self._shakes.next(shake_ticks, varied=self.see_every_throw)
+        self._dice_checks.next_throw = see
         sitting.pacer.new_throw(style).shake_and_throw(shake_ticks)
         if budget:
             budget.check(self.board.connection.perf(), self.findings)
@@ -125,15 +139,23 @@ class Player:
         self._my_turn("hold").table.hold(positions)
 
     def score(self, box: Box | str, *, dealer: DealerRolls = None, see: bool = False) -> None:
-        """Score, and wait out the dealer's turn. `dealer` forces its rolls, or is "stop"."""
+        """Score, and wait out the dealer's turn. `dealer` forces its rolls, or is "stop".
+
+        `see` checks the dealer's throws, whenever its turn is played.
+        """
         sitting = self._my_turn("score")
         if dealer is not None and sitting.model.game.mode is not Mode.DEALER:
             raise IllegalMove("there is no dealer in this game")
+        if see and sitting.model.game.mode is not Mode.DEALER:
+            raise IllegalMove(SEE_NEEDS_A_DEALER)
         sitting.table.score(parse_box(box))
+        if see:
+            sitting.driver.look()
+            self._dice_checks.dealers_turn = sitting.model.turns_played
         if dealer == "stop":
             sitting.pacer.until_still()
         else:
-            sitting.pacer.until_settled(dealer or (), see=see or self.see_every_throw)
+            sitting.pacer.until_settled(dealer or ())
         sitting.driver.look()
 
     def turn(self, dice: Sequence[int] | None, box: Box | str) -> None:
@@ -142,6 +164,8 @@ class Player:
 
     def refuse(self, *moves: Box | str) -> None:
         """Try each of these boxes, "roll" or "hold", and require that nothing comes of it."""
+        if not moves:
+            raise IllegalMove("name a box, roll or hold to refuse")
         self.settle()
         game = self._sitting.model.casino.game
         table = (self._sitting if game and game.is_over else self._my_turn("try a move")).table
@@ -173,13 +197,13 @@ class Player:
 
     def settle(self) -> None:
         """Wait until the cam, the score show and the dealer are done."""
-        self._sitting.pacer.until_settled(see=self.see_every_throw)
+        self._sitting.pacer.until_settled()
         self._sitting.read_cards_if_due()
 
     def autoplay(self, turns: int | None = None) -> None:
         """The house plays to the end, or so many of the player's turns."""
         arguments.check_counts(turns=turns)
-        self._my_turn("autoplay").pacer.autoplay(turns, see=self.see_every_throw)
+        self._my_turn("autoplay").pacer.autoplay(turns)
         self.settle()
 
     def save(self) -> None:
@@ -225,6 +249,7 @@ class Player:
 
     def expect(self, **values: Any) -> None:
         """Require these literal values of the board, under the names that scenarios use."""
+        expectations.check_not_empty(values)
         if wrong := self.differences(**values):
             raise FirmwareFailure("the board is not as the test expects", wrong)
 
@@ -235,6 +260,7 @@ class Player:
         """Call this when a test's body has passed: it makes the checks that had to wait."""
         if self._started:
             self._started.finish()
+        self._dice_checks.end_test()
         self._sight.finish()
 
     def hand_back(self) -> None:
@@ -247,5 +273,5 @@ class Player:
         return self._started
 
     def _my_turn(self, move: str) -> Sitting:
-        self._sitting.take_turn(move, see=self.see_every_throw)
+        self._sitting.take_turn(move)
         return self._sitting

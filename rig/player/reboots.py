@@ -4,15 +4,16 @@ from typing import cast
 
 from rig.player.driver import Driver
 from rig.player.menus import Menus
-from rig.player.model import Screen
+from rig.player.model import Model, Screen
 from rig.player.option_screen import SCREEN_SAYS
 from rig.player.save_pages import check_pages, page_artifacts
+from rig.player.saves import Saves
 from rig.protocol import SavePages, State, commands
 from rig.rules import Casino, IllegalMove, Stats
 from rig.rules.controls.cursor import Cursor
 from rig.rules.controls.menus import OptionsMenu, TitleMenu
 from rig.rules.controls.pad import Pad
-from rig.verdict import FirmwareFailure, LostSave, Mismatch, ModelMismatch
+from rig.verdict import FirmwareFailure, LostSave, Mismatch, ModelMismatch, RigError
 
 
 def reboot(driver: Driver, menus: Menus, *, hard: bool) -> SavePages | None:
@@ -44,6 +45,11 @@ def reboot(driver: Driver, menus: Menus, *, hard: bool) -> SavePages | None:
     return pages
 
 
+def require_known_stats(model: Model) -> None:
+    if not model.stats_are_known:
+        raise RigError("the statistics could not be read when this game began")
+
+
 def stats_differences(expected: Stats, seen: Stats) -> list[Mismatch]:
     ours, theirs = vars(expected), vars(seen)
     return [
@@ -66,28 +72,38 @@ def _reset(driver: Driver) -> SavePages | None:
 
 def _check_purse_afresh(driver: Driver, saved: Casino, pages: SavePages | None) -> None:
     driver.connection.resynchronise()
-    loaded = driver.connection.state().purse
-    if loaded == saved.purse:
+    state = driver.connection.state()
+    if state.purse == saved.purse:
         return
     mark = driver.saves.latest_mark
     why = f"{saved.purse - mark}, and {mark} to make this save unique" if mark else ""
-    wrong = [Mismatch("purse", str(saved.purse), str(loaded), why)]
+    wrong = Mismatch("purse", str(saved.purse), str(state.purse), why)
     artifacts = page_artifacts(pages) if pages else []
-    if loaded in driver.saves.earlier_purses:
-        raise LostSave("the save was lost: an earlier one came back", wrong, artifacts=artifacts)
-    if loaded == saved.tuning.starting_purse:
-        raise LostSave("the save was lost: the game started afresh", wrong, artifacts=artifacts)
-    raise FirmwareFailure("the purse did not survive the save", wrong, artifacts=artifacts)
+    if instead := _loaded_instead(state, saved, driver.saves):
+        # The purse only tells the saves apart, so how far off it is must not make the headline.
+        raise LostSave(f"the save was lost: {instead}", notes=[str(wrong)], artifacts=artifacts)
+    raise FirmwareFailure("the purse did not survive the save", [wrong], artifacts=artifacts)
+
+
+def _loaded_instead(state: State, saved: Casino, saves: Saves) -> str | None:
+    """None if the last save came back, though with a wrong purse."""
+    if state.purse == saved.tuning.starting_purse:
+        if not state.totals:
+            return "the game started afresh"
+        if (game := saved.game) and (state.dice, state.totals) == (game.dice, game.totals):
+            return None
+    return "an earlier one came back" if state.purse in saves.earlier_purses else None
 
 
 def _check_menus(driver: Driver, menus: Menus, saved: Casino) -> None:
     wrong = menus.read_options().differences_from(saved.options, saved.tuning)
     stats = menus.read_stats()
+    require_known_stats(driver.model)
     driver.jump(Screen.TITLE)
     driver.run()
     driver.look()
     wrong += stats_differences(saved.stats, stats)
     if stats.games == saved.stats.games - 1 and not driver.saves.latest_mark:
-        raise LostSave("the save at the end of the game was lost", wrong)
+        raise LostSave("the save at the end of the game was lost", notes=map(str, wrong))
     if wrong:
         raise ModelMismatch("the options or statistics did not survive the save", wrong)

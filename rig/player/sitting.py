@@ -1,6 +1,7 @@
 """The parts that play one game, from the known state on, and the checks that span them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -8,12 +9,13 @@ from typing import Any
 from rig.player import expectations
 from rig.player.board import Board
 from rig.player.cards import Cards
+from rig.player.dice_checks import DiceChecks
 from rig.player.driver import Driver
 from rig.player.known_state import reach_known_state
 from rig.player.menus import Menus
 from rig.player.model import Model, Screen
 from rig.player.pacing import Pacer
-from rig.player.reboots import stats_differences
+from rig.player.reboots import require_known_stats, stats_differences
 from rig.player.saves import Saves
 from rig.player.sight import Sight
 from rig.player.table import Table
@@ -21,7 +23,7 @@ from rig.player.wording import spell
 from rig.protocol import Cam, commands
 from rig.rules import Casino, IllegalMove, Mode, Options, Stats, Tuning
 from rig.rules.controls.pad import Pad
-from rig.verdict import Findings, Mismatch, ModelMismatch, RigError, StepRecord
+from rig.verdict import Findings, Mismatch, ModelMismatch, RigError, RigProblem, StepRecord
 
 _JUMP_LETTERS = dict(zip(Mode, "PC234", strict=True))
 _TICKS_TO_COME_TO_REST = 16
@@ -41,18 +43,27 @@ class GameSetup:
 
 class Sitting:
     def __init__(
-        self, board: Board, setup: GameSetup, saves: Saves, sight: Sight, findings: Findings
+        self,
+        board: Board,
+        setup: GameSetup,
+        saves: Saves,
+        sight: Sight,
+        dice_checks: DiceChecks,
+        findings: Findings,
     ) -> None:
         opening = commands.seed(setup.seed), commands.purse(setup.purse)
         start = partial(reach_known_state, board.connection, setup.options, setup.tuning)
         known = start()
         saves.note_loaded(known.purse_in_flash)
-        self.stats_are_known = known.stats is not None
         casino = Casino(setup.purse, setup.tuning, replace(setup.options), known.stats or Stats())
         self.model = Model(casino, Pad(setup.tuning.timings), house_legal=setup.house_legal)
         self.model.stats_at_start = replace(casino.stats)
+        self.model.stats_are_known = known.stats is not None
+        self._stats_in_flash = replace(casino.stats)
         self.model.source.seed(setup.seed)
-        self.driver = Driver(board, self.model, saves, findings, is_full_build=known.is_full_build)
+        self.driver = Driver(
+            board, self.model, saves, findings, dice_checks, is_full_build=known.is_full_build
+        )
         self.driver.retake.begin(start)
         self.pacer = Pacer(self.driver, sight, hurried=setup.hurried)
         self.table = Table(self.driver, hurried=setup.hurried)
@@ -68,9 +79,9 @@ class Sitting:
         self.model.casino.start_game(mode)
         self.model.enter(Screen.PLAY)
 
-    def take_turn(self, move: str, *, see: bool = False) -> None:
+    def take_turn(self, move: str) -> None:
         """Wait until the player can move, or say why that will not happen."""
-        self.pacer.until_settled(see=see)
+        self.pacer.until_settled()
         self.read_cards_if_due()
         model = self.model
         if model.is_on_table:
@@ -90,21 +101,45 @@ class Sitting:
 
     def finish(self) -> None:
         """Make the checks that were put off, and the one on statistics that no state shows."""
-        model = self.model
-        if self.cards_are_unread and model.house_is_playing and not model.is_last_turn:
-            self.pacer.until_settled()
+        model, dice_checks = self.model, self.driver.dice_checks
         self.driver.look()
+        with self._closing_check("the dice"):
+            if dice_checks.is_due:
+                self.pacer.until_still()
+            needs_house_done = self.cards_are_unread or dice_checks.dealers_turn is not None
+            # The house's last score would write flash, which the test has not asked to do.
+            if needs_house_done and model.house_is_playing and not model.is_last_turn:
+                self.pacer.until_settled()
+            self.driver.look()
+        dice_checks.end_game()
         self.read_cards_if_due()
         if self.cards_are_unread:
             reason = "the player never had the turn again, so SELECT could not show them"
             self._findings.not_applicable("the cards after continue", reason)
-        if not self.stats_are_known or model.casino.stats == model.stats_at_start:
+        if not model.casino.stats == model.stats_at_start == self._stats_in_flash:
+            with self._closing_check("the statistics"):
+                self._check_stats()
+
+    def _check_stats(self) -> None:
+        if not self.model.stats_are_known:
+            is_full = self.driver.is_full_build
+            reason = "they could not be read at the start" if is_full else "a lean build has none"
+            self._findings.not_applicable("the statistics", reason)
             return
         self.pacer.until_still()
-        if wrong := stats_differences(model.casino.stats, self.menus.read_stats()):
-            line = self._findings.steps[-1].line if self._findings.steps else None
-            self._findings.steps.append(StepRecord("the statistics, after the last step", line))
+        if wrong := stats_differences(self.model.casino.stats, self.menus.read_stats()):
             raise ModelMismatch("the statistics are not what this play should have made", wrong)
+
+    @contextmanager
+    def _closing_check(self, what: str) -> Iterator[None]:
+        """Keeps its failure from being put down to the test's last step."""
+        try:
+            yield
+        except RigProblem:
+            steps = self._findings.steps
+            line = steps[-1].line if steps else None
+            steps.append(StepRecord(f"{what}, after the last step", line))
+            raise
 
     def differences(self, values: Mapping[str, Any]) -> list[Mismatch]:
         expectations.check_keys(values)
@@ -137,8 +172,7 @@ class Sitting:
             found += self.menus.read_options().differences(**values["options"])
         if "stats" in values:
             now, before = self.menus.read_stats(), self.model.stats_at_start
-            if not self.stats_are_known:
-                raise RigError("the statistics could not be read when this game began")
+            require_known_stats(self.model)
             found += expectations.gain_differences(before, now, values["stats"], self._findings)
         if "can_continue" in values:
             wanted, offered = values["can_continue"], self.menus.title_offers_continue()

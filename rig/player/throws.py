@@ -1,5 +1,6 @@
 """One throw, the player's or the house's, from the shake until the table is back."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,17 +12,17 @@ from rig.rules import Dice, Game, IllegalMove, Speed, check_dice
 from rig.rules.controls.pad import A, B
 from rig.rules.dice import DICE_COUNT, held_indices, thrown_indices
 from rig.rules.game import ROLLS_PER_TURN
-from rig.verdict import FirmwareFailure, RigError
+from rig.verdict import FirmwareFailure, RigError, UnreadableThrow
 
-_FRAME_TICKS = 3  # In lockstep a board draws once in this many ticks.
+FRAME_TICKS = 3  # In lockstep a board draws once in this many ticks.
 _IDLE_TICKS = 12
+_LAST_CRANE_TICK = 38  # The dice cannot be read from a shorter part of their rest.
 _SHAKE_PHASES = (Cam.COMING_IN, Cam.SHAKING)
 
 
 @dataclass(frozen=True)
 class ThrowStyle:
     hurried: bool = True
-    see: bool = False
     film: Film | None = None
     film_every: int = 1
 
@@ -47,7 +48,8 @@ class Throw:
         self._timings = driver.model.casino.tuning.timings
         self._ticks = 0
         self._rest_began: int | None = None  # At the latest.
-        self._is_unseen = style.see
+        self._checks = driver.dice_checks
+        self._most_ticks = math.inf
 
     def shake_and_throw(self, shake_ticks: int) -> None:
         """The cursor must be on ROLL."""
@@ -58,7 +60,7 @@ class Throw:
         blind = self._style.hurried
         self._advance(A, shake_ticks - 1, blind=blind)
         self._advance(0, max(1, timings.cam_in - shake_ticks), blind=blind)
-        if blind and not self._is_unseen:
+        if blind and not self._checks.is_wanted:
             # Once the dice are thrown, B is harmless in every phase of the cam.
             self._advance(B, 1, blind=True)
             self._rest_began = self._ticks
@@ -66,22 +68,37 @@ class Throw:
         self.land()
 
     def land(self) -> None:
-        model = self._driver.model
+        model, checks = self._driver.model, self._checks
+        missed = checks.missed
         for state in self._driver.until(lambda: not model.cam_on, "the dice cam did not go off"):
             if state.cam < Cam.AT_REST:
                 self._rest_began = None
             elif self._rest_began is None:
                 self._rest_began = self._ticks
-            if state.cam is Cam.AT_REST and self._is_unseen:
+            if state.cam is Cam.AT_REST and checks.is_due:
                 self._see()
             elif self._style.hurried:
                 self._hurry(state.cam)
             else:
-                self._advance(0, _FRAME_TICKS if self._is_unseen else _IDLE_TICKS)
-        if self._is_unseen:
+                is_watched = checks.is_wanted and state.cam < Cam.AT_REST
+                self._advance(0, FRAME_TICKS if is_watched else _IDLE_TICKS)
+        if checks.missed > missed:
             raise RigError("the dice cam went off before the dice could be looked at")
         if self._style.film:
             self._style.film.finish()
+
+    def see_within(self, ticks: int) -> int:
+        """Check the dice at rest, if that can be done in so many ticks. Gives those that it ran."""
+        if self._checks.rest_ticks + ticks < _LAST_CRANE_TICK:
+            return 0
+        self._most_ticks = ticks
+        try:
+            self._see()
+        except UnreadableThrow:
+            if self._checks.rest_ticks + ticks - self._ticks >= self._timings.rest:
+                raise
+            self._checks.miss()
+        return self._ticks
 
     @property
     def _rest_tick(self) -> int:
@@ -94,7 +111,7 @@ class Throw:
         elif cam is Cam.AT_REST and self._rest_tick <= timings.rest_hurried:
             self._advance(0, timings.rest_hurried + 1 - self._rest_tick)
         elif cam not in (Cam.TUMBLING, Cam.AT_REST) or self._driver.buttons_down & B:
-            self._advance(0, _FRAME_TICKS)
+            self._advance(0, FRAME_TICKS)
         else:
             self._advance(B, 1 if cam is Cam.TUMBLING else timings.cam_out + timings.table_back)
 
@@ -102,7 +119,8 @@ class Throw:
         game = self._driver.model.game
         thrown = [game.dice[die] for die in thrown_indices(game.held)]
         held = [game.dice[die] for die in held_indices(game.held)]
-        self._is_unseen = False
+        self._checks.is_due = False
+        self._rest_began = self._ticks - self._checks.rest_ticks
         roll_number = ROLLS_PER_TURN - game.rolls_left
         try:
             self._sight.check_throw(thrown, held, self._rest_until, roll_number)
@@ -114,10 +132,11 @@ class Throw:
     def _rest_until(self, rest_tick: int) -> bool:
         is_fast = self._driver.model.casino.options.speed is Speed.FAST
         last_tick = self._timings.rest_fast if is_fast else self._timings.rest
-        uncertainty = 0 if self._style.hurried else _FRAME_TICKS - 1
-        if rest_tick + uncertainty > last_tick:
+        uncertainty = 0 if self._style.hurried else FRAME_TICKS - 1
+        ticks = rest_tick - self._rest_tick
+        if rest_tick + uncertainty > last_tick or self._ticks + ticks > self._most_ticks:
             return False
-        self._advance(0, rest_tick - self._rest_tick)
+        self._advance(0, ticks)
         return self._driver.look().cam is Cam.AT_REST
 
     def _advance(self, buttons: int, ticks: int, *, blind: bool = False) -> None:

@@ -7,6 +7,7 @@ from pydantic import Field, PlainValidator, WithJsonSchema
 
 from rig.files.models import InvalidValue
 from rig.files.words import fold, quoted
+from rig.player.dice_checks import SEE_NEEDS_A_DEALER
 from rig.rules import Box, Dice, Felt, Mode, Speed
 from rig.rules.dice import DICE_COUNT
 from rig.rules.game import ROLLS_PER_TURN, ROUNDS
@@ -127,6 +128,14 @@ class Score(Step):
     see: bool = Field(False, description="Check the dealer's dice while they lie in the cam.")
 
     def foresee(self, outline: Outline) -> None:
+        if outline.position.mode is not Mode.DEALER and self.see:
+            outline.forbid(SEE_NEEDS_A_DEALER)
+        self._foresee_score(outline)
+
+    def run(self, player: "Player") -> None:
+        self._score(player, see=self.see)
+
+    def _foresee_score(self, outline: Outline) -> None:
         if outline.position.mode is not Mode.DEALER and self.dealer:
             outline.forbid("'dealer' needs `game: {mode: dealer}`")
         outline.camera |= self.see
@@ -136,9 +145,9 @@ class Score(Step):
             outline.lose_track()
         outline.score(self.box)
 
-    def run(self, player: "Player") -> None:
+    def _score(self, player: "Player", *, see: bool) -> None:
         dealer = list(self.dealer) if isinstance(self.dealer, tuple) else self.dealer
-        player.score(self.box, dealer=dealer, see=self.see)
+        player.score(self.box, dealer=dealer, see=see)
 
 
 class Turn(Score, Roll):
@@ -149,11 +158,12 @@ class Turn(Score, Roll):
 
     def foresee(self, outline: Outline) -> None:
         Roll.foresee(self, outline)
-        Score.foresee(self, outline)
+        self._foresee_score(outline)
 
     def run(self, player: "Player") -> None:
         Roll.run(self, player)
-        Score.run(self, player)
+        game = player.model.game if self.see else None
+        self._score(player, see=game is not None and game.mode is Mode.DEALER)
 
 
 def _refusals(written: Any) -> tuple[Box | str, ...]:
