@@ -47,16 +47,17 @@ jobs:
           cp "$RUNNER_TEMP"/build/*.ino.bin "$RUNNER_TEMP/chyacht.bin"
 
       # A board that cannot be flashed goes into quarantine, and the others carry on.
+      # Cancelling signals only the step's own process, so exec makes that the rig and not a shell.
       - name: Flash the shelf and run the scenarios
         working-directory: ${{ vars.RIG_PROJECT }}
         run: |
-          pytest --rig-strict -n auto --rig-shelf="$HOME/shelf.yaml" --rig-reports="$REPORTS" \
+          exec pytest --rig-strict -n auto --rig-shelf="$HOME/shelf.yaml" --rig-reports="$REPORTS" \
             --rig-firmware="$RUNNER_TEMP/chyacht.bin" --rig-revision="$REVISION"
 
       - name: Soak the save pages
         working-directory: ${{ vars.RIG_PROJECT }}
         run: |
-          rig soak --cycles 20 --hard-every 5 --seed "$GITHUB_RUN_NUMBER" \
+          exec rig soak --cycles 20 --hard-every 5 --seed "$GITHUB_RUN_NUMBER" \
             --shelf "$HOME/shelf.yaml" --reports "$REPORTS"
 
       - name: Write the job summary

@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from rig.jobs.cancelling import Cancellation
 from rig.verdict import RigProblem
 
 COMMANDS = {
@@ -35,7 +36,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        build_app()(prog_name="rig")
+        with Cancellation():
+            build_app()(prog_name="rig")
     except RigProblem as problem:
         print(f"rig: {problem}", file=sys.stderr)
         sys.exit(problem.exit_status)

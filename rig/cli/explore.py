@@ -1,19 +1,18 @@
 """`rig explore`."""
 
-import signal
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rig.cli.options import (
-    DEFAULT_REPORTS,
     AllowFlashOption,
     BoardOption,
     FaultOption,
     OverBudgetOption,
     ReportsOption,
     ShelfOption,
+    reports_folder,
     shelf_request,
 )
 
@@ -37,7 +36,7 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Where a failure's scenario goes. Else with the report."),
     ] = None,
-    reports: ReportsOption = DEFAULT_REPORTS,
+    reports: ReportsOption = None,
     board: BoardOption = None,
     shelf: ShelfOption = None,
     allow_flash: AllowFlashOption = False,
@@ -56,6 +55,6 @@ def command(
     request = shelf_request(
         board, shelf, allow_flash=allow_flash, over_budget=over_budget, faults=fault
     )
+    reports = reports_folder(reports)
     order = Exploration(request, seed, parse_duration_s(duration), outings, saves, out, reports)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled job is a Ctrl-C.
     raise typer.Exit(explore(order, say))

@@ -6,6 +6,9 @@ from typing import Annotated
 
 import typer
 
+from rig.cli.options import nearby
+from rig.files.project import find_project
+
 _QUESTION = (
     "Tests that save overwrite whatever save is on a board, of any game, and wear its flash.\n"
     "Allow that on the new boards?"
@@ -13,7 +16,10 @@ _QUESTION = (
 
 
 def command(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="The project.")] = Path(),
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="FOLDER", help="The project. Default: this one, or a new one here."),
+    ] = None,
     board: Annotated[
         list[str] | None,
         typer.Option(
@@ -47,4 +53,7 @@ def command(
             return allow_flash
         return bool(sys.stdin and sys.stdin.isatty()) and typer.confirm(_QUESTION, default=False)
 
+    if folder is None:
+        project = find_project()
+        folder = nearby(project.root) if project.scenario_folders else Path()
     set_up_project(folder, board or (), camera or (), may_flash)

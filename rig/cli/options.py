@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from rig.files.project import find_project
 from rig.shelf.request import ShelfRequest
 
 BoardOption = Annotated[
@@ -23,7 +24,7 @@ ShelfOption = Annotated[
     typer.Option(
         "--shelf",
         metavar="FILE",
-        help="The shelf file. Without one: ./shelf.yaml, else a virtual board.",
+        help="The shelf file. Without one: the project's shelf.yaml, else a virtual board.",
         show_default=False,
     ),
 ]
@@ -43,8 +44,24 @@ FaultOption = Annotated[
         show_default=False,
     ),
 ]
-ReportsOption = Annotated[Path, typer.Option("--reports", metavar="DIR", help="Where results go.")]
-DEFAULT_REPORTS = Path("reports")
+ReportsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--reports",
+        metavar="DIR",
+        help="Where results go. Without one: the project's reports folder.",
+        show_default=False,
+    ),
+]
+
+
+def reports_folder(given: Path | None = None) -> Path:
+    return given or nearby(find_project().reports)
+
+
+def nearby(path: Path) -> Path:
+    """As short as it can be written without going up."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def shelf_request(
@@ -55,11 +72,15 @@ def shelf_request(
     over_budget: bool = False,
     faults: Sequence[str] | None = None,
 ) -> ShelfRequest:
+    """The project's settings fill in the boards and files, but never give a permission."""
+    project = find_project()
     return ShelfRequest(
-        boards=tuple(boards or ()),
-        shelf_file=str(shelf) if shelf else None,
+        boards=tuple(boards or (() if shelf else project.options("--rig-board"))),
+        shelf_file=str(shelf) if shelf else project.option("--rig-shelf"),
+        root=str(nearby(project.root)),
         allow_flash=allow_flash,
         over_budget=over_budget,
         faults=tuple(faults or ()),
+        tuning_file=project.option("--rig-tuning"),
         option_prefix="--",
     )

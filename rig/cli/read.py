@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from rig.cli.options import reports_folder
+
 
 def command(
     files: Annotated[
@@ -21,11 +23,12 @@ def command(
         typer.Option(metavar="FILE", help="For photos: the file that `rig calibrate` wrote."),
     ] = None,
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where the annotated pictures go.")
-    ] = Path("reports/read"),
+        Path | None,
+        typer.Option(metavar="DIR", help="Where the annotated pictures go. Default: reports/read."),
+    ] = None,
 ) -> None:
     """Read the dice in pictures of the dice cam."""
     from rig.jobs.read import read_files
 
     throws = [files] if together else [[file] for file in files]
-    raise typer.Exit(read_files(throws, calibration, out))
+    raise typer.Exit(read_files(throws, calibration, out or reports_folder() / "read"))

@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from rig.cli.options import DEFAULT_REPORTS
+from rig.cli.options import reports_folder
 
 
 def command(
     folder: Annotated[
-        Path, typer.Argument(help="A run's folder, or the folder of all runs for the latest.")
-    ] = DEFAULT_REPORTS,
+        Path | None,
+        typer.Argument(help="A run's folder, or the folder of all runs for the latest."),
+    ] = None,
     show: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
 ) -> None:
     """Rebuild a run's report from its results, even if the run was killed."""
@@ -19,7 +20,7 @@ def command(
     from rig.report.rebuild import find_run, rebuild
     from rig.report.text import summary_lines
 
-    run_folder = find_run(folder)
+    run_folder = find_run(reports_folder(folder))
     print(*summary_lines(rebuild(run_folder)), f"report: {run_folder / PAGE}", sep="\n")
     if show:
         typer.launch((run_folder / PAGE).resolve().as_uri())

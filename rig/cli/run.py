@@ -14,7 +14,7 @@ def command(
     allow_flash: options.AllowFlashOption = False,
     over_budget: options.OverBudgetOption = False,
     fault: options.FaultOption = None,
-    reports: options.ReportsOption = options.DEFAULT_REPORTS,
+    reports: options.ReportsOption = None,
 ) -> None:
     """Run a script written for upstream's simulator, on any board."""
     from rig.jobs.script import run_script
@@ -22,4 +22,6 @@ def command(
     request = options.shelf_request(
         board, shelf, allow_flash=allow_flash, over_budget=over_budget, faults=fault
     )
-    raise typer.Exit(run_script(request, script, outdir, reports, typer.echo))
+    raise typer.Exit(
+        run_script(request, script, outdir, options.reports_folder(reports), typer.echo)
+    )

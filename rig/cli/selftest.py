@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from rig.cli.options import nearby
+from rig.files.project import find_project
 from rig.verdict import BadInput
 
 _MOST_CLEAN_RUNS = 10_000
@@ -33,9 +35,10 @@ def command(
         int | None,
         typer.Option(metavar="N", min=1, max=_MOST_JOBS, help="Workers. Default: one a core."),
     ] = None,
-    scenarios: Annotated[Path, typer.Option(metavar="DIR", help="The scenarios to try.")] = Path(
-        "scenarios"
-    ),
+    scenarios: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The scenarios to try. Default: the project's."),
+    ] = None,
 ) -> None:
     """Plant bugs in the virtual board, and show which scenario catches each."""
     from rig.jobs.selftest.choosing import choose_faults, list_faults
@@ -49,5 +52,8 @@ def command(
 
     from rig.jobs.selftest.running import Selftest
 
+    if scenarios is None:
+        project = find_project()
+        scenarios = nearby(next(iter(project.scenario_folders), project.root / "scenarios"))
     selftest = Selftest(scenarios, jobs, lambda text: print(text, flush=True))
     raise typer.Exit(selftest.run_clean(clean, seed) if clean else selftest.plant(chosen, seed))

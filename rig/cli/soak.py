@@ -1,19 +1,18 @@
 """`rig soak`."""
 
-import signal
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rig.cli.options import (
-    DEFAULT_REPORTS,
     AllowFlashOption,
     BoardOption,
     FaultOption,
     OverBudgetOption,
     ReportsOption,
     ShelfOption,
+    reports_folder,
     shelf_request,
 )
 
@@ -37,7 +36,7 @@ def command(
     resume_from: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Carry on the soak in this file.")
     ] = None,
-    reports: ReportsOption = DEFAULT_REPORTS,
+    reports: ReportsOption = None,
     board: BoardOption = None,
     shelf: ShelfOption = None,
     allow_flash: AllowFlashOption = False,
@@ -53,8 +52,8 @@ def command(
     request = shelf_request(
         board, shelf, allow_flash=allow_flash, over_budget=over_budget, faults=fault
     )
+    reports = reports_folder(reports)
     order = SoakOrder(
         request, cycles, duration, hard_every, seed, first_cycle, reports, resume, resume_from
     )
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A cancelled job is a Ctrl-C.
     raise typer.Exit(soak(order, Console()))

@@ -1,5 +1,6 @@
 """`rig run`: one of upstream's scripts on any board, writing the files that it names."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from rig.jobs.judge import Case, judge
 from rig.player.player import Player
 from rig.player.settings import PlayerSettings
 from rig.protocol import Screenshot
-from rig.report.commands import shell_line
+from rig.report.commands import request_options, shell_line
 from rig.report.records import About
 from rig.report.status import exit_status
 from rig.report.text import printable, summary_lines
@@ -35,33 +36,35 @@ Echo = Callable[[str], None]
 def run_script(
     request: ShelfRequest, path: Path, folder: Path, reports: Path, echo: Echo
 ) -> ExitStatus:
-    script = read_script(path)
-    with open_shelf(request) as shelf:
-        output = FolderOutput(folder, echo)
-        if cost := shelf.check_cost(foreseen_saves(script, shelf.tuning) or None):
-            echo(cost)
-        command = shell_line(["rig", "run", str(path), str(folder)])
-        about = About("script", command, shelf.source, notices=shelf.notices(), planned=1)
-        writer = RunWriter(reports, about)
-        stopped = "the script did not run to its end"
-        try:
-            case = Case(str(path), path.name, str(path))
-            result = judge(
-                shelf,
-                lambda player: _perform(script, player, output),
-                case,
-                PlayerSettings(shelf.tuning),
-            )
-            result.again = f"{command} {result.again}".rstrip()
-            entry, stopped = writer.add(result), ""
-        finally:
-            run = writer.finish(shelf.health(), stopped)
-            output.write_sheet()
+    def command(board: Sequence[str] = ()) -> str:
+        return shell_line(["rig", "run", str(path), str(folder), *request_options(request, board)])
+
+    with RunWriter(reports, About("script", command())) as writer:
+        script = read_script(path)
+        with open_shelf(request) as shelf:
+            output = FolderOutput(folder, echo)
+            if cost := shelf.check_cost(foreseen_saves(script, shelf.tuning) or None):
+                echo(cost)
+            about = About("script", command(), shelf.source, notices=shelf.notices(), planned=1)
+            writer.plan(about, [str(path)])
+            try:
+                result = judge(
+                    shelf,
+                    lambda player: _perform(script, player, output),
+                    Case(str(path), path.name, str(path)),
+                    PlayerSettings(shelf.tuning),
+                )
+                result.again = command(shlex.split(result.again))
+                entry = writer.add(result)
+            finally:
+                writer.run.health = shelf.health()
+                output.write_sheet()
+        run = writer.finish()
     if entry.verdict is not Verdict.PASSED:
         echo(writer.describe(entry))
     for line in (output.summary(), *summary_lines(run), *writer.closing_lines()):
         echo(line)
-    return exit_status([result])
+    return exit_status(run)
 
 
 def _perform(script: Script, player: Player, output: "FolderOutput") -> None:

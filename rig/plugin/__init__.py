@@ -38,6 +38,21 @@ def pytest_cmdline_main(config: pytest.Config) -> int | None:
     return arguments.restart_if_misrooted(config)
 
 
+@pytest.hookimpl(wrapper=True, specname="pytest_cmdline_main")
+def pytest_cmdline_refused(config: pytest.Config) -> Generator[None, object, object]:
+    try:
+        return (yield)
+    except pytest.UsageError as refusal:
+        ours = config.getini("rig_scenarios") or detection.expects_rig(config)
+        if (ours or config.pluginmanager.has_plugin("rig-recorder")) and not hasattr(
+            config, "workerinput"
+        ):
+            from rig.plugin.recorder import report_refusal
+
+            report_refusal(config, refusal)
+        raise
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", selection.NEEDS_MARKER)
     if config.getini("rig_scenarios"):

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from rig.shelf.lease import Lease
 
 _KEY: "pytest.StashKey[Bench]" = pytest.StashKey()
-_REPEATED_OPTIONS = ("--rig-fault", "--rig-seed", "--rig-goldens", "--rig-tuning")
+_REPEATED_OPTIONS = (
+    *("--rig-fault", "--rig-seed", "--rig-goldens", "--rig-tuning", "--rig-strict"),
+    *("--rig-over-budget", "--config-file", "--rootdir", "--timeout"),
+)
 
 
 @contextlib.contextmanager
@@ -165,7 +168,7 @@ class Bench:
     def _given(self, *flags: str) -> list[str]:
         given = []
         for flag in flags:
-            value = self.config.getoption(flag)
+            value = self.config.getoption(flag, None)
             if value is True:
                 given.append(flag)
             elif value is not None:

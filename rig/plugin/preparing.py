@@ -7,6 +7,7 @@ import pytest
 
 from rig.plugin.bench import Bench
 from rig.plugin.cases import address_of, case_of
+from rig.plugin.ending import CancellableSession
 from rig.plugin.firmware import chosen_image, flash_boards
 from rig.report.digest import counted
 from rig.verdict import BadInput, FirmwareFailure, RigError, Verdict
@@ -35,6 +36,7 @@ def prepare(session: pytest.Session, tests: list[pytest.Item]) -> None:
     bench = Bench.of(session.config)
     will_not_run = option.collectonly or option.setupplan
     will_not_run |= bool(session.testsfailed) and not option.continue_on_collection_errors
+    CancellableSession.of(session.config)
     if will_not_run or not bench.briefing.get("leads", True):
         return
     plan = Plan()
@@ -61,6 +63,7 @@ def _fill_in(plan: Plan, bench: Bench, tests: list[pytest.Item]) -> None:
         saves_by_board[case.only] += case.needs.saves
     _state_cost(bench, max(saves_by_board.values()))
     if image := chosen_image(bench.config):
+        bench.send("flashing", plan)  # It is slow enough to be killed, so the report starts now.
         flash_boards(bench, image)
 
 

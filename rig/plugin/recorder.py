@@ -1,24 +1,24 @@
 """Gathers a run's results in the process that owns the terminal, and ends it with its verdict."""
 
-import signal
-import threading
+import contextlib
+import sys
 from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+from rig.files.project import default_reports, parse_runs_kept
 from rig.plugin.bench import Bench, as_usage_error
-from rig.plugin.ending import Ending
+from rig.plugin.ending import CancellableSession, Ending
 from rig.plugin.firmware import chosen_image
 from rig.plugin.hosts import uses_only_other_hosts
 from rig.plugin.outcomes import Outcome, show_on_report
 from rig.plugin.preparing import Plan
 from rig.plugin.terminal import say
 from rig.report.commands import shell_line
-from rig.report.digest import Digest
 from rig.report.plain import from_plain, to_plain
-from rig.report.records import About
+from rig.report.records import About, Run
 from rig.report.text import printable, summary_lines
 from rig.report.writer import RunWriter, check_reports_dir
 from rig.shelf.health import Health, merge_health
@@ -33,20 +33,21 @@ class Recorder:
     def of(cls, config: pytest.Config) -> "Recorder":
         if _KEY not in config.stash:
             config.stash[_KEY] = cls(config)
-            config.pluginmanager.register(config.stash[_KEY])
+            config.pluginmanager.register(config.stash[_KEY], "rig-recorder")
         return config.stash[_KEY]
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
         self.plans: dict[str, Plan] = {}  # By host. This one is "".
         self.ending = Ending()
-        self._command = shell_line(["pytest", *map(str, config.invocation_params.args)])
         self._reports_dir = _reports_dir(config)
-        self._runs_kept = _runs_kept(config)
+        with as_usage_error():
+            self._runs_kept = parse_runs_kept(config.getini("rig_keep_reports"))
         self._health: dict[str, Health] = {}  # By worker.
         self._header: list[str] = []
         self._writer: RunWriter | None = None
-        _treat_termination_as_ctrl_c(config)
+        self._uncollected: list[pytest.CollectReport] = []
+        CancellableSession.of(config)
 
     def announce_boards(self) -> None:
         """Checks the run's options and files before anything is collected."""
@@ -68,8 +69,12 @@ class Recorder:
             self._health[sender] = message
         elif topic == "bad file":
             self.ending.bad_input = True
+        elif topic == "flashing" and _runs_tests(self.config):
+            self._started()
         elif topic == "plan":
             plan = self.plans[sender] = from_plain(Plan, message)
+            if _runs_tests(self.config) and not self._started().run.results:
+                self._started().plan(self._about(), plan.tests)
             if plan.source and (sender or not self._header):
                 say(self.config, f"boards{sender and f' on {sender}'}: {plan.source}")
 
@@ -83,7 +88,9 @@ class Recorder:
                 test_id, test = next(iter(plan.tests.items()))
                 location = (test.file, None, test.name)
                 report = pytest.TestReport(test_id, location, {}, "failed", None, "setup")
-                self.stand_in(report, plan.verdict, summary=where + plan.refusal)
+                # One test alone might not be refused, so the whole run is what repeats it.
+                again = _command(self.config)
+                self.stand_in(report, plan.verdict, summary=where + plan.refusal, again=again)
                 self.config.hook.pytest_runtest_logreport(report=report)
                 session.shouldfail = "the run could not start"
                 raise session.Failed(session.shouldfail)
@@ -92,7 +99,7 @@ class Recorder:
         """Gives a result to a report that no worker wrote, if its test uses the rig."""
         if test := next(iter(self.plans.values())).tests.get(report.nodeid):
             result = Result(report.nodeid, test.name, verdict, test.file, test.line, **facts)
-            result.again = Bench.of(self.config).again(test.address, "")
+            result.again = result.again or Bench.of(self.config).again(test.address, "")
             report.rig = to_plain(Outcome(result))  # type: ignore[attr-defined]
             show_on_report(result, report, test.file)
 
@@ -104,8 +111,7 @@ class Recorder:
         # Taken off, since pytest keeps every report to the end and this holds the pictures.
         plain = vars(report).pop("rig", None)
         if plain is None:
-            ours = any(report.nodeid in plan.tests for plan in self.plans.values())
-            self.ending.note_other(report, uses_rig=ours)
+            self._note_other(report)
             return
         outcome = from_plain(Outcome, plain)
         self.ending.bad_input |= outcome.bad_input
@@ -113,19 +119,54 @@ class Recorder:
         if entry.in_trouble:
             report.longrepr = self._started().describe(entry)
 
+    def _note_other(self, report: pytest.TestReport) -> None:
+        test = next(filter(None, (it.tests.get(report.nodeid) for it in self.plans.values())), None)
+        if test is None:
+            self.ending.note_other(report)
+        elif report.when == "teardown" and report.failed:
+            name = f"the teardown of {test.name}"
+            self._add_error(report, name, test.file, Bench.of(self.config).again(test.address, ""))
+
+    def _add_error(
+        self, report: pytest.TestReport | pytest.CollectReport, name: str, file: str, again: str
+    ) -> None:
+        """An error outside any test, which must keep the report from passing."""
+        crash = getattr(report.longrepr, "reprcrash", None)
+        summary = crash.message if crash else report.longreprtext
+        result = Result(name, name, Verdict.RIG_ERROR, file, summary=summary, again=again)
+        about = self._started().run.about
+        about.planned = about.planned and about.planned + 1
+        self._started().add(result)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._uncollected.append(report)
+            self.ending.bad_input = True
+
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self.ending.note_interruption(excinfo.value)
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
-        yield  # The boards are handed back, and the workers' last words come in.
-        run = None
-        if self._writer or (self.plans and self.ending.interruption):
-            writer = self._started()
-            writer.run.about.notices += self.ending.notices()
-            health = merge_health(self._health.values())
-            run = writer.finish(health, self.ending.why(session, writer.run))
-        session.exitstatus = self.ending.status(session, run)
+        try:
+            yield  # The boards are handed back, and the workers' last words come in.
+        finally:
+            if session.exitstatus != pytest.ExitCode.USAGE_ERROR:  # See `report_refusal`.
+                session.exitstatus = self.ending.status(session, self._finish(session))
+
+    def _finish(self, session: pytest.Session) -> Run | None:
+        found_nothing = session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED
+        never_began = self.ending.interruption and not self.ending.others_ran
+        went_wrong = self._uncollected or found_nothing or never_began
+        if not (self._writer or (went_wrong and _runs_tests(self.config))):
+            return None
+        writer = self._started()
+        for report in self._uncollected:
+            file = report.nodeid.partition("::")[0]
+            self._add_error(report, f"collecting {file}", file, _command(self.config))
+        writer.run.about.notices += self.ending.notices()
+        health = merge_health(self._health.values())
+        return writer.finish(health, self.ending.why(session, writer.run))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, None, None]:
@@ -135,7 +176,7 @@ class Recorder:
             terminalreporter.write_sep("=", "rig")
             for line in (*lines, *self._writer.closing_lines()):
                 terminalreporter.write_line(line)
-            colour = _COLOURS[Digest(self._writer.run).verdict]
+            colour = _COLOURS[self._writer.run.verdict]
             terminalreporter.write_line(verdict, bold=True, **{colour: True})
 
     def _started(self) -> RunWriter:
@@ -146,7 +187,7 @@ class Recorder:
     def _about(self) -> About:
         plans = sorted(self.plans.items())
         return About(
-            command=self._command,
+            command=_command(self.config),
             source="; ".join(f"{host}: {it.source}" if host else it.source for host, it in plans),
             root=str(self.config.invocation_params.dir),
             seed=self.config.option.rig_seed,
@@ -155,29 +196,31 @@ class Recorder:
         )
 
 
+def report_refusal(config: pytest.Config, refusal: pytest.UsageError) -> None:
+    """A run that was refused gets a report too, or an older one would pass for it."""
+    if not _runs_tests(config):
+        return
+    with contextlib.suppress(pytest.UsageError):  # The reports folder may be what was refused.
+        writer = config.stash[_KEY]._writer if _KEY in config.stash else None
+        # So may rig_keep_reports, and then no run is removed.
+        writer = writer or RunWriter(
+            _reports_dir(config), About(command=_command(config)), keep=sys.maxsize
+        )
+        writer.finish(stopped="; ".join(map(str, refusal.args)))
+
+
+def _runs_tests(config: pytest.Config) -> bool:
+    listings = ("collectonly", "setupplan", "setuponly", "showfixtures", "show_fixtures_per_test")
+    return not any(config.getoption(option, False) for option in listings)
+
+
+def _command(config: pytest.Config) -> str:
+    return shell_line(["pytest", *map(str, config.invocation_params.args)])
+
+
 def _reports_dir(config: pytest.Config) -> Path:
-    here = config.invocation_params.dir
-    given: str | None = config.option.rig_reports
-    folder = here / given if given else (config.rootpath if config.inipath else here) / "reports"
+    given = config.option.rig_reports or default_reports(config.rootpath, config.inipath)
+    folder: Path = config.invocation_params.dir / given
     with as_usage_error():
         check_reports_dir(folder)
     return folder
-
-
-def _runs_kept(config: pytest.Config) -> int:
-    text = str(config.getini("rig_keep_reports")).strip()
-    if not (text.isascii() and text.isdigit() and 0 < len(text.lstrip("0")) < 10):
-        raise pytest.UsageError(f"rig_keep_reports is a number of runs, 1 or more, not {text!r}")
-    return int(text)
-
-
-def _treat_termination_as_ctrl_c(config: pytest.Config) -> None:
-    """A cancelled CI job then still hands its boards back and writes its report."""
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    if on_main_thread and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        config.add_cleanup(_restore_termination)
-
-
-def _restore_termination() -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)

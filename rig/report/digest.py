@@ -27,21 +27,13 @@ class Digest:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.counts = run.counts()
-
-    @cached_property
-    def verdict(self) -> Verdict:
-        """A run that was cut short, or judged nothing, has not passed."""
-        if self.counts[Verdict.FAILED]:
-            return Verdict.FAILED
-        if self.counts[Verdict.RIG_ERROR] or self.run.stopped or not self.counts[Verdict.PASSED]:
-            return Verdict.RIG_ERROR
-        return Verdict.PASSED
+        self.verdict = run.verdict
 
     @property
     def headline(self) -> str:
         if self.verdict is not Verdict.RIG_ERROR or self.counts[Verdict.RIG_ERROR]:
             return self.verdict.capitalize()
-        return "Stopped early" if self.run.stopped else "Nothing was tested"
+        return "Stopped early" if self.run.stopped or self.run.not_run else "Nothing was tested"
 
     @property
     def tally(self) -> str:

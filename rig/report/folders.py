@@ -16,13 +16,9 @@ LATEST = "latest.html"
 MARKER = ".rig-run"
 _RUNNING = ".running"
 _NAME = re.compile(r"(\d{4}-\d\d-\d\dT\d{6}Z)(?:-(\d+))?")
-_POINTER = """<!doctype html>
-<!-- chyacht-rig rewrites this file on every run. -->
-<meta charset="utf-8">
-<meta http-equiv="refresh" content="0; url={page}">
-<title>The latest run</title>
-<a href="{page}">The latest run</a>
-"""
+_DOCTYPE = b"<!doctype html>\n"
+_SIGNATURE = b"<!-- chyacht-rig rewrites this file on every run. -->\n"
+_RELATIVE_LINK = re.compile(rb'(<(?:a|img)\b[^<>]* (?:href|src)=")(?!#|\w+:)')
 
 
 def new_run_folder(reports: Path, started: datetime) -> Path:
@@ -83,12 +79,17 @@ def prune(reports: Path, keep: int) -> None:
 
 
 def point_at_latest(folder: Path) -> None:
-    """If the pointer cannot be written it is removed, lest an older run pass for this one."""
-    pointer = folder.parent / LATEST
-    if not _may_replace(pointer):
+    """`latest.html` is a copy of the run's page, since reloading after a redirect stays put.
+
+    If it cannot be written it is removed, lest an older run pass for this one.
+    """
+    latest = folder.parent / LATEST
+    if not _may_replace(latest):
         return
     try:
-        write_atomically(pointer, _POINTER.format(page=f"{folder.name}/{PAGE}").encode())
+        page = (folder / PAGE).read_bytes().lstrip().removeprefix(_DOCTYPE)
+        page = _RELATIVE_LINK.sub(lambda link: link[1] + f"{folder.name}/".encode(), page)
+        write_atomically(latest, _DOCTYPE + _SIGNATURE + page)
     except OSError:
         forget_latest(folder.parent)
 
@@ -99,10 +100,9 @@ def forget_latest(reports: Path) -> None:
             (reports / LATEST).unlink()
 
 
-def _may_replace(pointer: Path) -> bool:
-    signature = _POINTER.splitlines()[1].encode()
+def _may_replace(latest: Path) -> bool:
     try:
-        with pointer.open("rb") as stream:
-            return signature in stream.read(len(_POINTER))
+        with latest.open("rb") as stream:
+            return _SIGNATURE in stream.read(len(_DOCTYPE + _SIGNATURE))
     except OSError as error:
         return isinstance(error, FileNotFoundError)

@@ -26,6 +26,7 @@ UNFINISHED_PAGE = b"""<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
+<meta http-equiv="refresh" content="5">
 <title>Not finished</title>
 <body style="font: 1rem/1.5 system-ui, sans-serif; margin: 2rem">
 <h1>This run has not finished</h1>

@@ -1,4 +1,4 @@
-"""Makes a run's page, JUnit XML and summary again from its results."""
+"""Makes a run's files again from its results, or from its journal if it did not finish."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from rig.files.storage import write_atomically
 from rig.report import folders
 from rig.report.history import compare_with_earlier_runs
 from rig.report.records import Run
-from rig.report.results_file import JOURNAL, RESULTS, load_run
+from rig.report.results_file import JOURNAL, RESULTS, load_run, results_json
 from rig.report.writer import VIEWS
 from rig.verdict import BadInput, RigError
 
@@ -25,10 +25,14 @@ def find_run(path: Path) -> Path:
 
 def rebuild(folder: Path) -> Run:
     run = load_run(folder)
+    folder = folder.resolve()
     is_latest = folders.run_folders(folder.parent)[:1] == [folder]
-    if is_latest and not (folder / RESULTS).exists():
-        compare_with_earlier_runs(run, folder)
-    for name, render in VIEWS.items():
+    files = VIEWS
+    if (folder / JOURNAL).exists():
+        files = {RESULTS: lambda run, _: results_json(run), **VIEWS}
+        if is_latest:
+            compare_with_earlier_runs(run, folder)
+    for name, render in files.items():
         try:
             write_atomically(folder / name, render(run, folder))
         except OSError as error:

@@ -8,6 +8,7 @@ from rig.shelf.health import merge_health
 from rig.verdict import Result, Verdict
 
 MOST_STEPS_KEPT = 200
+INTERRUPTED = "it was interrupted"
 TROUBLE = (Verdict.FAILED, Verdict.RIG_ERROR)
 
 
@@ -78,13 +79,23 @@ class Run:
     health: Any = field(default_factory=lambda: merge_health([]))
     series: list[Series] = field(default_factory=list)
     results: list[Entry] = field(default_factory=list)
+    unrun: list[str] = field(default_factory=list)  # The ids of planned tests with no result.
+
+    @property
+    def verdict(self) -> Verdict:
+        """The page, the summary and the exit status all follow this."""
+        counts = self.counts()
+        if counts[Verdict.FAILED]:
+            return Verdict.FAILED
+        is_whole = not (self.stopped or self.not_run or counts[Verdict.RIG_ERROR])
+        return Verdict.PASSED if is_whole and counts[Verdict.PASSED] else Verdict.RIG_ERROR
 
     def counts(self) -> Counter[Verdict]:
         return Counter(entry.verdict for entry in self.results)
 
     @property
     def not_run(self) -> int:
-        return max(0, (self.about.planned or 0) - len(self.results))
+        return max(len(self.unrun), (self.about.planned or 0) - len(self.results))
 
     @property
     def only_virtual(self) -> bool:

@@ -2,10 +2,10 @@
 
 import contextlib
 import json
+import os
 from pathlib import Path
 from typing import Any
 
-from rig.report.digest import Digest
 from rig.report.plain import from_plain, to_plain
 from rig.report.records import Entry, Run, Series
 from rig.shelf.health import describe_health
@@ -15,6 +15,7 @@ VERSION = 1
 RESULTS = "results.json"
 JOURNAL = "journal.jsonl"
 UNFINISHED = "it was killed, or is still under way"
+SPARE_BYTES = 2**20
 
 
 def results_json(run: Run) -> bytes:
@@ -24,20 +25,46 @@ def results_json(run: Run) -> bytes:
     return _encoded(head).removesuffix(b"}") + b',"results":[\n' + results + b"\n]}\n"
 
 
-def journal_line(record: Run | Entry | Series) -> bytes:
+class Journal:
+    """Keeps room ahead of itself, as trailing spaces, so that a disk that fills loses no result."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / JOURNAL
+        self._end = 0
+        self.unwritten: list[Run | Entry | Series] = []
+
+    def append(self, record: Run | Entry | Series, elapsed_s: float) -> None:
+        """Raises OSError if there is no room. The record is then tried again with the next."""
+        self.unwritten.append(record)
+        self._path.touch()
+        while self.unwritten:
+            line = _journal_line(self.unwritten[0], elapsed_s)
+            with self._path.open("r+b") as stream:
+                stream.seek(self._end)
+                stream.write(line)
+            self._end, self.unwritten = self._end + len(line), self.unwritten[1:]
+        with contextlib.suppress(OSError), self._path.open("ab") as stream:
+            if stream.tell() < self._end + SPARE_BYTES // 2:
+                stream.write(b" " * SPARE_BYTES)
+
+    def give_up_spare_room(self) -> None:
+        os.truncate(self._path, self._end)
+
+
+def _journal_line(record: Run | Entry | Series, elapsed_s: float) -> bytes:
     if isinstance(record, Run):
-        line = _head(record)
+        line = _head(record) | {"finished": record.stopped != UNFINISHED}
     elif isinstance(record, Entry):
         line = {"results": _plain_entry(record)}
     else:
         line = {"series": to_plain(record)}
-    # The break comes first, so that half a line left by a full disk spoils no other.
-    return b"\n" + _encoded(line)
+    # The break comes first, so that half a line left by a kill spoils no other.
+    return b"\n" + _encoded(line | {"duration_s": elapsed_s})
 
 
 def _head(run: Run) -> dict[str, Any]:
     fields = {name: value for name, value in vars(run).items() if name != "results"}
-    return {"version": VERSION, "verdict": Digest(run).verdict.value, **to_plain(fields)}
+    return {"version": VERSION, "verdict": run.verdict.value, **to_plain(fields)}
 
 
 def _plain_entry(entry: Entry) -> dict[str, Any]:
@@ -55,7 +82,8 @@ def _encoded(plain: object) -> bytes:
 
 
 def load_run(folder: Path) -> Run:
-    path = folder / RESULTS if (folder / RESULTS).exists() else folder / JOURNAL
+    # A journal outlives only a run that did not finish, and it may have grown since a rebuild.
+    path = folder / JOURNAL if (folder / JOURNAL).exists() else folder / RESULTS
     if not path.exists():
         raise BadInput(f"there is no {RESULTS} here, so it is not a run's folder", folder)
     plain = read_plain(path)
@@ -91,14 +119,17 @@ def read_plain(path: Path) -> dict[str, Any]:
 
 
 def _replay(journal: bytes) -> dict[str, Any]:
-    head: dict[str, Any] = {}
+    run: dict[str, Any] = {}
     records: dict[str, list[Any]] = {"results": [], "series": []}
     for line in journal.splitlines():
         with contextlib.suppress(ValueError, TypeError, KeyError):
             record = dict(json.loads(line))
             if "version" in record:
-                head = record
-            else:
-                ((kind, value),) = record.items()
-                records[kind].append(value)
-    return head | records | {"stopped": UNFINISHED}
+                run = record
+                continue
+            run["duration_s"] = record.pop("duration_s", 0)
+            ((kind, value),) = record.items()
+            records[kind].append(value)
+            if kind == "results" and value["test_id"] in run["unrun"]:
+                run["unrun"].remove(value["test_id"])
+    return run | records | ({} if run.get("finished") else {"stopped": UNFINISHED})

@@ -1,25 +1,21 @@
-"""The one verdict of a whole run."""
+"""A run's verdict as an exit status."""
 
-from collections.abc import Iterable
+from rig.report.records import INTERRUPTED, Run
+from rig.verdict import ExitStatus, Verdict
 
-from rig.verdict import ExitStatus, Result, Verdict
-
-_INTERRUPTED = 130  # As a shell reports Ctrl-C.
-
-
-def exit_status(results: Iterable[Result], strict: bool = False) -> ExitStatus:
-    seen = {(result.verdict, result.virtual) for result in results}
-    verdicts = {verdict for verdict, _ in seen}
-    if Verdict.FAILED in verdicts:
-        return ExitStatus.FIRMWARE_FAILED
-    if Verdict.RIG_ERROR in verdicts or Verdict.PASSED not in verdicts:
-        return ExitStatus.RIG_ERROR
-    if strict and seen != {(Verdict.PASSED, False)}:
-        return ExitStatus.RIG_ERROR
-    return ExitStatus.PASSED
+_STATUSES = {
+    Verdict.PASSED: ExitStatus.PASSED,
+    Verdict.FAILED: ExitStatus.FIRMWARE_FAILED,
+    Verdict.RIG_ERROR: ExitStatus.RIG_ERROR,
+}
+_CTRL_C = 130  # As a shell reports it.
 
 
-def job_exit_status(results: Iterable[Result], *, interrupted: bool) -> int:
+def exit_status(run: Run) -> ExitStatus:
+    return _STATUSES[run.verdict]
+
+
+def job_exit_status(run: Run) -> int:
     """A failure that was found before Ctrl-C still counts."""
-    status = exit_status(results)
-    return _INTERRUPTED if interrupted and status is not ExitStatus.FIRMWARE_FAILED else status
+    interrupted = run.stopped == INTERRUPTED and run.verdict is not Verdict.FAILED
+    return _CTRL_C if interrupted else exit_status(run)

@@ -56,7 +56,7 @@ def summary_lines(run: Run) -> list[str]:
         *([f"boards: {run.about.source}"] if run.about.source else []),
         *digest.notices,
     ]
-    stopped = f" ({run.stopped})" if run.stopped else ""
+    stopped = f" ({' '.join(run.stopped.split())})" if run.stopped else ""
     lines.append(f"{digest.headline}: {digest.tally}{stopped}")
     return [printable(line) for line in lines]
 
@@ -88,6 +88,9 @@ def _left_out(digest: Digest) -> Iterator[str]:
         yield f"{len(entries):,} skipped: {reason}"
     if rest := list(digest.skips.values())[MOST_CAUSES:]:
         yield f"{sum(map(len, rest)):,} skipped for other reasons, in the report"
+    if digest.run.unrun:
+        yield f"{len(digest.run.unrun):,} not run:"
+        yield from _examples(digest.run.unrun)
     for unmade, count in digest.unmade.items():
         yield f"not checked, in {counted(count, 'test')}: {unmade.check} ({unmade.reason})"
 

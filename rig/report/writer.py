@@ -5,25 +5,28 @@ import os
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
+from types import TracebackType
+from typing import Self
 
+from rig.files.project import find_project
 from rig.files.storage import safe_name, write_atomically
 from rig.report import folders
+from rig.report.commands import shell_line
+from rig.report.digest import counted
 from rig.report.excerpts import Excerpts
 from rig.report.history import compare_with_earlier_runs
 from rig.report.junit import junit_xml
 from rig.report.markdown import markdown
 from rig.report.page import UNFINISHED_PAGE, render_page
-from rig.report.records import MOST_STEPS_KEPT, About, Entry, Evidence, Run, Series
-from rig.report.results_file import JOURNAL, RESULTS, journal_line, results_json
+from rig.report.records import INTERRUPTED, MOST_STEPS_KEPT, About, Entry, Evidence, Run, Series
+from rig.report.results_file import JOURNAL, RESULTS, UNFINISHED, Journal, results_json
 from rig.report.text import format_failure
 from rig.shelf.health import Health
-from rig.verdict import Artifact, BadInput, Result
-
-DEFAULT_RUNS_KEPT = 30
+from rig.verdict import Artifact, BadInput, Result, RigProblem
 
 VIEWS: dict[str, Callable[[Run, Path], bytes]] = {
     "junit.xml": lambda run, _: junit_xml(run),
@@ -33,26 +36,49 @@ VIEWS: dict[str, Callable[[Run, Path], bytes]] = {
 
 
 class RunWriter:
-    def __init__(self, reports_dir: Path, about: About, keep: int = DEFAULT_RUNS_KEPT) -> None:
+    """Made before anything that can refuse the run. As a context, it reports that refusal too."""
+
+    def __init__(self, reports_dir: Path, about: About, keep: int | None = None) -> None:
+        """With no `keep`, as many runs stay as the project's settings say."""
         check_reports_dir(reports_dir)
+        folders.forget_latest(reports_dir)
         now = datetime.now().astimezone()
-        self.run = Run(about, now.isoformat(timespec="seconds"))
+        self.run = Run(about, now.isoformat(timespec="seconds"), stopped=UNFINISHED)
         self.folder: Path | None = None
+        self.finished = False
         self._started_s = time.monotonic()
-        self._keep = keep
+        self._keep = keep or find_project().runs_kept
         self._excerpts = Excerpts(Path(about.root))
         self._names: Counter[str] = Counter()
         self._unwritten: dict[str, str] = {}
         self._mutex = threading.Lock()
-        folders.forget_latest(reports_dir)
         with self._tolerating(shown_path(reports_dir)):
             folder = folders.new_run_folder(reports_dir, now)
             self._running = folders.running_lock(folder)
             self._running.acquire()
+            self._journal = Journal(folder)
             self.folder = folder
-            self._journal(self.run)
+            self._record(self.run)
             write_atomically(folder / folders.PAGE, UNFINISHED_PAGE)
             folders.point_at_latest(folder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if not self.finished:
+            self.finish(stopped=_why_stopped(error))
+
+    def plan(self, about: About, tests: Iterable[str] = ()) -> None:
+        """What is known once the boards are chosen, and the ids of the tests to come."""
+        with self._mutex:
+            self.run.about, self.run.unrun = about, list(tests)
+            self._record(self.run)
 
     def add(self, result: Result) -> Entry:
         entry = Entry(**vars(result))
@@ -67,13 +93,15 @@ class RunWriter:
             if result.artifacts and self.folder:
                 entry.evidence = list(self._store(self.folder, entry.name, result.artifacts))
             self.run.results.append(entry)
-            self._journal(entry)
+            with contextlib.suppress(ValueError):
+                self.run.unrun.remove(entry.test_id)
+            self._record(entry)
         return entry
 
     def add_series(self, series: Series) -> None:
         with self._mutex:
             self.run.series.append(series)
-            self._journal(series)
+            self._record(series)
 
     def describe(self, entry: Entry) -> str:
         """A failure or rig error in the terminal's form, with the place of its evidence."""
@@ -85,12 +113,13 @@ class RunWriter:
     def finish(self, health: Health | None = None, stopped: str = "") -> Run:
         self.run.health = health or self.run.health
         self.run.stopped = stopped
-        self.run.duration_s = round(time.monotonic() - self._started_s, 3)
+        self.run.duration_s = self._elapsed_s()
         if self.folder:
             compare_with_earlier_runs(self.run, self.folder)
             folders.prune(self.folder.parent, self._keep)
             self._write_out(self.folder)
             folders.end_running(self.folder, self._running)
+        self.finished = True
         return self.run
 
     def closing_lines(self) -> list[str]:
@@ -98,13 +127,20 @@ class RunWriter:
         lines = [
             f"report: could not write {what}: {reason}" for what, reason in self._unwritten.items()
         ]
+        if self.folder and RESULTS in self._unwritten:
+            lost = sum(isinstance(record, Entry) for record in self._journal.unwritten)
+            lines += [f"report: {counted(lost, 'result')} could not be kept"] if lost else []
         if self.folder and folders.PAGE not in self._unwritten:
             lines.append(f"report: {shown_path(self.folder / folders.PAGE)}")
         elif self.folder:
-            lines.append(f"report: make room, then run: rig report {shown_path(self.folder)}")
+            command = shell_line(["rig", "report", shown_path(self.folder)])
+            lines.append(f"report: make room, then run: {command}")
         return lines
 
     def _write_out(self, folder: Path) -> None:
+        self._record(self.run)
+        with self._tolerating(JOURNAL):
+            self._journal.give_up_spare_room()
         with self._tolerating(RESULTS):
             write_atomically(folder / RESULTS, results_json(self.run))
             (folder / JOURNAL).unlink(missing_ok=True)
@@ -130,10 +166,13 @@ class RunWriter:
         count = self._names[name + suffix.lower()]
         return name if count == 1 else f"{name}+{count}"
 
-    def _journal(self, record: Run | Entry | Series) -> None:
+    def _record(self, record: Run | Entry | Series) -> None:
         if self.folder:
-            with self._tolerating(JOURNAL), (self.folder / JOURNAL).open("ab") as journal:
-                journal.write(journal_line(record))
+            with self._tolerating(JOURNAL):
+                self._journal.append(record, self._elapsed_s())
+
+    def _elapsed_s(self) -> float:
+        return round(time.monotonic() - self._started_s, 3)
 
     @contextlib.contextmanager
     def _tolerating(self, what: str) -> Iterator[None]:
@@ -141,6 +180,12 @@ class RunWriter:
             yield
         except OSError as error:
             self._unwritten[what] = error.strerror or str(error)
+
+
+def _why_stopped(error: BaseException | None) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return INTERRUPTED
+    return str(error) if isinstance(error, RigProblem) else f"the rig broke: {error!r}"
 
 
 def check_reports_dir(reports_dir: Path) -> None:

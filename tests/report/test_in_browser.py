@@ -171,11 +171,11 @@ def test_names_and_board_output_stay_text(browser, tmp_path):
     assert find(browser, ".log pre")[0].get_property("textContent") == MARKUP
 
 
-def test_latest_html_leads_to_the_newest_run(browser, tmp_path):
-    from selenium.webdriver.support.wait import WebDriverWait
-
-    write_run(tmp_path, failed())
+def test_reloading_latest_html_shows_the_newest_run(browser, tmp_path):
     write_run(tmp_path, passed())
     show(browser, tmp_path / "latest.html")
-    WebDriverWait(browser, 30).until(lambda _: "index.html" in browser.current_url)
     assert browser.title.startswith("Passed: 1 passed")
+    folder = write_run(tmp_path, failed()).folder
+    browser.refresh()
+    assert browser.title.startswith("Failed: 1 failed")
+    assert find(browser, "footer a")[0].get_property("href") == (folder / "results.json").as_uri()

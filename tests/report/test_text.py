@@ -102,19 +102,25 @@ def test_a_run_that_was_cut_short_or_judged_nothing_has_not_passed():
 
 
 @pytest.mark.parametrize(
-    ("results", "status", "strict_status"),
+    ("results", "status"),
     [
-        ([passed()], 0, 0),
-        ([passed(), skipped()], 0, 10),
-        ([passed(virtual=True)], 0, 10),
-        ([passed(), rig_error()], 10, 10),
-        ([failed(), rig_error()], 1, 1),
-        ([skipped()], 10, 10),
-        ([], 10, 10),
+        ([passed()], 0),
+        ([passed(), skipped()], 0),
+        ([passed(), rig_error()], 10),
+        ([failed(), rig_error()], 1),
+        ([skipped()], 10),
+        ([], 10),
     ],
 )
-def test_exit_status(results, status, strict_status):
-    assert (exit_status(results), exit_status(results, strict=True)) == (status, strict_status)
+def test_exit_status(results, status):
+    assert exit_status(run_of(*results)) == status
+
+
+def test_a_run_with_a_test_not_run_has_not_passed():
+    run = run_of(passed())
+    run.unrun = ["a.yaml::b"]
+    assert exit_status(run) == 10
+    assert summary_lines(run)[:2] == ["1 not run:", "    a.yaml::b"]
 
 
 def test_names_stay_inside_the_job_summarys_code_blocks():

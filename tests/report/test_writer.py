@@ -46,7 +46,7 @@ def test_a_run_leaves_its_views_and_each_failures_evidence(reports):
         "results.json",
         "summary.md",
     ]
-    assert f'url={folder.name}/index.html"' in (reports / "latest.html").read_text()
+    assert f'href="{folder.name}/results.json"' in (reports / "latest.html").read_text("utf-8")
 
 
 def test_results_json_is_versioned_and_reads_back(reports):

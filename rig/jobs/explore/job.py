@@ -1,6 +1,8 @@
 """A whole exploration: the hunt, the shrinking, the scenario file and the report."""
 
+import contextlib
 import math
+import shlex
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,12 +13,12 @@ from rig.jobs.explore.branches import all_branches
 from rig.jobs.explore.course import Course, Played, symptom_of
 from rig.jobs.explore.shrinking import shrink
 from rig.jobs.judge import Case
-from rig.report.commands import shell_line
+from rig.report.commands import request_options, shell_line
 from rig.report.digest import counted
-from rig.report.records import About
+from rig.report.records import INTERRUPTED, About
 from rig.report.status import job_exit_status
 from rig.report.text import summary_lines
-from rig.report.writer import RunWriter, check_reports_dir, shown_path
+from rig.report.writer import RunWriter, shown_path
 from rig.scenario import dump_scenario, load_scenarios, run_scenario
 from rig.shelf.request import ShelfRequest
 from rig.shelf.shelf import Shelf, open_shelf
@@ -38,13 +40,21 @@ class Exploration:
     out: Path | None
     reports: Path
 
-    def fault_options(self, option: str) -> list[str]:
-        return [word for fault in self.request.faults for word in (option, fault)]
+    def command(self) -> str:
+        words = ["rig", "explore", "--seed", str(self.seed)]
+        words += ["--duration", f"{math.ceil(self.duration_s)}s"]
+        words += [] if self.outings is None else ["--outings", str(self.outings)]
+        words += [] if self.saves is None else ["--saves", str(self.saves)]
+        return shell_line([*words, *request_options(self.request)])
 
 
 def explore(order: Exploration, say: Callable[[str], None]) -> int:
     """Run it, and give the exit status."""
-    check_reports_dir(order.reports)
+    with RunWriter(order.reports, About("explore", order.command(), seed=order.seed)) as writer:
+        return _explore(order, say, writer)
+
+
+def _explore(order: Exploration, say: Callable[[str], None], writer: RunWriter) -> int:
     if order.duration_s <= 0:
         raise BadInput("--duration must be more than nothing")
     if order.out and order.out.exists():
@@ -56,7 +66,7 @@ def explore(order: Exploration, say: Callable[[str], None]) -> int:
         say(shelf.check_cost(most_saves))
         course = Course(shelf, math.inf if most_saves is None else most_saves)
         say(course.limitation and f"playing without saves: {course.limitation}")
-        return _Job(order, shelf, course, say).run()
+        return _Job(order, shelf, course, say).run(writer)
 
 
 class _Job:
@@ -70,16 +80,14 @@ class _Job:
         self._last: Played | None = None
         self._outings = 0
 
-    def run(self) -> int:
-        order, shelf = self._order, self._shelf
-        command = ["rig", "explore", "--seed", str(order.seed), *order.fault_options("--fault")]
-        about = About("explore", shell_line(command), shelf.source, seed=order.seed)
-        writer = RunWriter(order.reports, replace(about, notices=shelf.notices()))
+    def run(self, writer: RunWriter) -> int:
+        shelf = self._shelf
+        writer.plan(replace(writer.run.about, source=shelf.source, notices=shelf.notices()))
         stopped = ""
         try:
             self._hunt()
         except KeyboardInterrupt:
-            stopped = "interrupted"
+            stopped = INTERRUPTED
         coverage = self._coverage()
         if self._last:
             result = (
@@ -87,6 +95,8 @@ class _Job:
                 if self._last.symptom
                 else self._last.result
             )
+            if result.verdict is Verdict.RIG_ERROR:
+                result.again = self._same_hunt()
             if result.verdict is Verdict.PASSED:
                 result.notes += coverage
                 result.findings.saves = self._course.saves
@@ -99,7 +109,7 @@ class _Job:
             coverage = coverage[:1]  # The lists would bury the failure.
         for line in (*coverage, *writer.closing_lines(), *summary_lines(run)):
             self._say(line)
-        return job_exit_status(run.results, interrupted=bool(run.stopped))
+        return job_exit_status(run)
 
     def _hunt(self) -> None:
         order, course = self._order, self._course
@@ -138,18 +148,30 @@ class _Job:
         best = self._shrunk(found)
         _write(path, name, best)
         self._say(f"wrote {_length(best)} to {shown_path(path)}")
-        result = self._run_file(path) if course.can_afford(best) else None
-        if result is None or symptom_of(result) != found.symptom:
-            note = "failed once, and not when it ran again: the fault may be intermittent"
-            best.result.notes.append(
-                f"{shown_path(path)} {note if result else 'was not run again'}"
-            )
-            result = best.result
-        options = order.fault_options("--rig-fault")
-        result.again = (
-            f"{shell_line(['pytest', shown_path(path), *options])} {result.again}".strip()
-        )
-        return result
+        result = None
+        with contextlib.suppress(KeyboardInterrupt):  # The failure has been found all the same.
+            result = self._run_file(path) if course.can_afford(best) else None
+        if result and symptom_of(result) == found.symptom:
+            return replace(result, again=self._pytest_command(path, result))
+        note = "failed once, and not when it ran again: the fault may be intermittent"
+        best.result.notes.append(f"{shown_path(path)} {note if result else 'was not run again'}")
+        again = self._same_hunt() if result else self._pytest_command(path, best.result)
+        return replace(best.result, again=again)
+
+    def _pytest_command(self, path: Path, result: Result) -> str:
+        request = self._order.request
+        options = request_options(request, shlex.split(result.again), prefix="--rig-")
+        options += [f"--rig-tuning={request.tuning_file}"] if request.tuning_file else []
+        root = Path(request.root).resolve()
+        # pytest would look for the shelf and firmware.yaml above the file.
+        if not path.resolve().is_relative_to(root):
+            options.append(f"--rootdir={shown_path(root)}")
+        return shell_line(["pytest", shown_path(path), *options])
+
+    def _same_hunt(self) -> str:
+        """It ends at the same episode, with time to get there on a slower day."""
+        order = self._order
+        return replace(order, outings=self._outings, duration_s=2 * order.duration_s).command()
 
     def _shrunk(self, found: Played) -> Played:
         course = self._course

@@ -65,7 +65,7 @@ class Selftest:
                 self._say("\n".join(describe_hunt(outcome)))
             else:
                 self._runs.append(outcome)
-                self._say("\n".join(describe_clean_run(outcome)))
+                self._say("\n".join(describe_clean_run(outcome, self._folder)))
 
     def _conclude(self) -> ExitStatus:
         summary, status = conclude(self._hunts, self._runs)
@@ -76,6 +76,7 @@ class Selftest:
 
 def _ignore_ctrl_c() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A forked worker inherits the command's handler.
 
 
 def _usable_cores() -> int:

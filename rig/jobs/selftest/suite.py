@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from rig.camera.goldens import Goldens
+from rig.files.project import find_project
 from rig.jobs.judge import Case, judge
 from rig.player.settings import PlayerSettings
 from rig.scenario import Scenario, load_scenarios, run_scenario
@@ -14,10 +15,11 @@ from rig.verdict import BadInput, Result
 
 
 class Suite:
-    """The folder's parent is the project's root, with its goldens and its firmware.yaml."""
+    """The goldens and firmware.yaml are those of the folder's project, else of its parent."""
 
     def __init__(self, folder: Path) -> None:
-        self.root = folder.resolve().parent
+        project = find_project(folder)
+        self.root = project.root if project.settings_file else folder.resolve().parent
         with self.open_board() as shelf:
             tuning = shelf.tuning
         files = sorted(path for pattern in ("*.yaml", "*.yml") for path in folder.glob(pattern))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from rig.jobs.selftest.trials import CleanRun, Hunt
 from rig.report.commands import shell_line
@@ -24,14 +25,15 @@ def describe_hunt(hunt: Hunt) -> Iterator[str]:
     yield from _details(hunt.rig_errors, "--rig-fault", hunt.fault)
 
 
-def describe_clean_run(run: CleanRun) -> Iterator[str]:
+def describe_clean_run(run: CleanRun, folder: Path) -> Iterator[str]:
     count = counted(len(run.results), "scenario")
     if not run.alarms:
         yield f"clean     order {run.seed}: {count} passed"
         return
     yield f"ALARM     order {run.seed}: {len(run.alarms)} of {count} did not pass on a clean board"
     yield from _details(run.alarms)
-    yield f"  the same order again:  rig selftest --clean 1 --seed {run.seed}"
+    again = ["rig", "selftest", "--clean", "1", "--seed", str(run.seed), "--scenarios", str(folder)]
+    yield f"  the same order again:  {shell_line(again)}"
 
 
 def _details(results: Sequence[Result], *options: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from functools import partial
 
 from rich.console import Console
 
+from rig.jobs.cancelling import GRACE_S
 from rig.jobs.soak.board import BoardSoak
 from rig.jobs.soak.journal import VERSION, Heading, Journal
 from rig.jobs.soak.order import SoakOrder
@@ -15,10 +16,10 @@ from rig.jobs.soak.plan import SoakPlan
 from rig.jobs.soak.progress import Progress, outcome
 from rig.jobs.soak.tally import Tally
 from rig.player import PlayerSettings
-from rig.report.records import About, Series
+from rig.report.records import INTERRUPTED, About, Series
 from rig.report.status import job_exit_status
 from rig.report.text import printable, summary_lines
-from rig.report.writer import RunWriter, check_reports_dir
+from rig.report.writer import RunWriter
 from rig.shelf.shelf import Shelf, open_shelf
 from rig.verdict import BadInput, Needs, Result
 
@@ -27,14 +28,18 @@ _REFRESH_S = 0.25
 
 def soak(order: SoakOrder, console: Console) -> int:
     """Run it, and give the exit status."""
-    check_reports_dir(order.reports)
+    with RunWriter(order.reports, About("soak")) as writer:
+        return _soak(order, console, writer)
+
+
+def _soak(order: SoakOrder, console: Console, writer: RunWriter) -> int:
     if not (order.resume or order.resume_from):
         plan = order.new_plan()
         with open_shelf(order.request) as shelf:
             job = _Job(order, plan, shelf, Journal.new_in(order.reports), console)
             job.state_cost()
             with job.journal.held():
-                return job.run()
+                return job.run(writer)
     journal = Journal.at(order.resume_from or Journal.newest_in(order.reports))
     with journal.held():
         heading = journal.load()
@@ -44,7 +49,7 @@ def soak(order: SoakOrder, console: Console) -> int:
             _require_same_boards(shelf, heading, journal)
             job = _Job(order, plan, shelf, journal, console)
             job.state_cost()
-            return job.run()
+            return job.run(writer)
 
 
 def _require_same_boards(shelf: Shelf, heading: Heading, journal: Journal) -> None:
@@ -70,7 +75,7 @@ class _Job:
         self._stop = threading.Event()
 
     def state_cost(self) -> None:
-        """Or refuse, before anything is written."""
+        """Or refuse, before anything is saved."""
         shelf = self._shelf
         done = min(self.journal.tallies.get(it.name, Tally()).cycles for it in shelf.entries)
         saves = None if self._plan.cycles is None else max(self._plan.cycles - done, 0)
@@ -79,32 +84,30 @@ class _Job:
         resuming = f"resuming {self.journal.path}" if self.journal.heading else ""
         self._say(f"boards: {shelf.source}", resuming, cost)
 
-    def run(self) -> int:
+    def run(self, writer: RunWriter) -> int:
         shelf, request = self._shelf, self._order.request
         names = tuple(entry.name for entry in shelf.entries)
         self.journal.begin(
             Heading(VERSION, self._plan, names, request.boards, request.shelf_file, request.faults)
         )
         soaks = [BoardSoak(entry, self._plan, self.journal, self._stop) for entry in shelf.entries]
-        writer = RunWriter(self._order.reports, self._about())
+        writer.plan(self._about())
         self._run_all(soaks, writer)
         for series in _plots(soaks):
             writer.add_series(series)
-        run = writer.finish(shelf.health(), "interrupted" if self._stop.is_set() else "")
+        run = writer.finish(shelf.health(), INTERRUPTED if self._stop.is_set() else "")
         self._say(*(writer.describe(entry) for entry in run.results if entry.in_trouble))
         self._say(*map(outcome, soaks))
         if any(each.has_work_left and each.tally.cycles for each in soaks):
             self._say(f"to carry on: {self._order.resume_command(self.journal.path)}")
         self._say(*writer.closing_lines(), *summary_lines(run))
-        return job_exit_status(run.results, interrupted=bool(run.stopped))
+        return job_exit_status(run)
 
     def _about(self) -> About:
-        shelf, request = self._shelf, self._order.request
-        options = [word for board in request.boards for word in ("--board", board)]
-        options += ["--shelf", request.shelf_file] if request.shelf_file else []
+        shelf = self._shelf
         return About(
             "soak",
-            self._order.command(self._plan, options),
+            self._order.command(self._plan),
             shelf.source,
             seed=self._plan.seed,
             notices=shelf.notices(),
@@ -120,16 +123,20 @@ class _Job:
                 raise
 
         progress = Progress(soaks, self._console)
-        futures = [_in_background(partial(run_one, each)) for each in soaks]
+        futures: list[Future[Result]] = []
         try:
+            futures.extend(_in_background(partial(run_one, each)) for each in soaks)
             while wait(futures, _REFRESH_S).not_done:
                 progress.show()
         except KeyboardInterrupt:
             self._stop.set()
-            self._say("stopping after the cycle under way; press Ctrl-C again to leave at once")
-            while wait(futures, _REFRESH_S).not_done:  # Windows cannot interrupt an endless wait.
-                progress.show()
+            self._say(f"stopping after the cycle under way; in {GRACE_S} s, Ctrl-C leaves at once")
+        except BaseException:  # The terminal may have gone, and the boards must still be restored.
+            self._stop.set()
+            raise
         finally:
+            while wait(futures, _REFRESH_S).not_done:  # Windows cannot interrupt an endless wait.
+                pass
             progress.close()
         for future in futures:
             future.result()

@@ -1,17 +1,17 @@
 """What the user asked of `rig soak`, and how that combines with a soak that is resumed."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from rig.files.project import REPORTS, find_project
 from rig.jobs.soak.journal import Heading
 from rig.jobs.soak.plan import SoakPlan, default_hard_every, parse_duration_s
 from rig.player.settings import DEFAULT_SEED
-from rig.report.commands import shell_line
+from rig.report.commands import request_options, shell_line
 from rig.shelf.request import ShelfRequest
 from rig.verdict import BadInput
-
-DEFAULT_REPORTS = Path("reports")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class SoakOrder:
     hard_every: int | None = None
     seed: int | None = None
     first_cycle: int | None = None
-    reports: Path = DEFAULT_REPORTS
+    reports: Path = Path(REPORTS)
     resume: bool = False
     resume_from: Path | None = None
 
@@ -58,17 +58,17 @@ class SoakOrder:
             return request
         return replace(request, boards=heading.boards, shelf_file=heading.shelf_file)
 
-    def command(self, plan: SoakPlan, board_options: Sequence[str]) -> str:
+    def command(self, plan: SoakPlan, board_options: Sequence[str] = ()) -> str:
         words = ["rig", "soak"]
         words += ["--cycles", str(plan.cycles)] if plan.cycles else []
-        words += ["--duration", f"{plan.duration_s:.0f}s"] if plan.duration_s else []
+        words += ["--duration", f"{math.ceil(plan.duration_s)}s"] if plan.duration_s else []
         words += ["--first-cycle", str(plan.first_cycle)] if plan.first_cycle > 1 else []
-        words += ["--hard-every", str(plan.hard_every), "--seed", str(plan.seed), *board_options]
-        words += [word for fault in self.request.faults for word in ("--fault", fault)]
-        return shell_line([*words, *(["--allow-flash"] if self.request.allow_flash else [])])
+        words += ["--hard-every", str(plan.hard_every), "--seed", str(plan.seed)]
+        return shell_line([*words, *request_options(self.request, board_options)])
 
     def resume_command(self, journal: Path) -> str:
         words = ["rig", "soak", "--resume-from", str(journal)]
-        words += ["--reports", str(self.reports)] if self.reports != DEFAULT_REPORTS else []
+        if self.reports.absolute() != find_project().reports.absolute():
+            words += ["--reports", str(self.reports)]
         words += ["--allow-flash"] if self.request.allow_flash else []
         return shell_line([*words, *(["--over-budget"] if self.request.over_budget else [])])

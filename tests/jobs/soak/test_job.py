@@ -115,7 +115,8 @@ class TestOnABoardThatWears:
     def test_a_soak_past_the_budget_never_starts(self, blank):
         with pytest.raises(OverBudget, match="501 saves"):
             run(blank, cycles=501, allow_flash=True)
-        assert not Path("reports").exists()
+        assert not Path("reports/soaks").exists()
+        assert "501 saves" in Path("reports/latest.html").read_text("utf-8")
 
     def test_the_cost_comes_first_and_a_damaged_ledger_stops_the_next(self, port):
         status, said = run(port, cycles=2, hard_every=0, allow_flash=True)
