@@ -1,5 +1,7 @@
 """The errors and result records that every part of the rig shares."""
 
+import sysconfig
+import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
@@ -136,6 +138,26 @@ class BadInput(RigProblem, ValueError):
         return f"{place}: {self.cause}" if place else self.cause
 
 
+def as_rig_bug(error: BaseException) -> RigError | None:
+    """A failed assertion of the rig's own, or of a library that it called, judges no firmware."""
+    if not isinstance(error, AssertionError) or isinstance(error, RigProblem):
+        return None
+    libraries = tuple(map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        module = frame.f_globals.get("__name__", "")
+        package = module.partition(".")[0]
+        if package == "rig":
+            return RigError(
+                f"a bug in the rig: an assertion failed in {module}, line {line}: {error}".rstrip(
+                    ": "
+                ),
+                "report it with this test's trace",
+            )
+        if package == "_pytest" or not frame.f_code.co_filename.startswith(libraries):
+            break
+    return None
+
+
 @dataclass(frozen=True)
 class Needs:
     """What a test asks of a board."""
@@ -145,6 +167,7 @@ class Needs:
     hard_reset: bool = False
     camera: bool = False  # A board with a camera is preferred; one without uses screenshots.
     labels: frozenset[str] = frozenset()
+    fresh_start: bool = False  # A board whose flash is only in memory starts again, blank.
 
 
 @dataclass(frozen=True)

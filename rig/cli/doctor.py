@@ -13,6 +13,10 @@ def command(
     udev_rule: Annotated[
         bool, typer.Option("--udev-rule", help="Only print the udev rule for CHGame boards.")
     ] = False,
+    interrupt: Annotated[
+        bool,
+        typer.Option("--interrupt", help="End a game in progress, and reset a silent board."),
+    ] = False,
 ) -> None:
     """Check this machine, each board and each camera, and say how to fix what is wrong."""
     if udev_rule:
@@ -22,4 +26,4 @@ def command(
         return
     from rig.jobs.doctor.examination import examine
 
-    raise typer.Exit(examine(shelf_request(board, shelf)))
+    raise typer.Exit(examine(shelf_request(board, shelf), interrupt=interrupt))

@@ -36,7 +36,7 @@ class BoardRow:
 
 
 def survey(shelf: Shelf) -> list[BoardRow]:
-    """Nothing is reset or saved, and a board that somebody holds is not disturbed."""
+    """Nothing is reset or saved, and a board that is held or played is not disturbed."""
     with ThreadPoolExecutor(len(shelf.entries)) as pool:
         return list(pool.map(lambda entry: _look_at(shelf, entry), shelf.entries))
 
@@ -65,14 +65,17 @@ def _examine(shelf: Shelf, lease: Lease, row: BoardRow) -> None:
     try:
         lease.connect()
         row.build = lease.firmware
-        row.build += ", full" if probe_full_build(lease.connection, shelf.tuning) else ", lean"
+        if lease.may_be_in_play():
+            return  # Telling a full build from a lean one would end the game.
+        try:
+            row.build += ", full" if probe_full_build(lease.connection, shelf.tuning) else ", lean"
+        finally:
+            lease.hand_back_in_haste()
     except (RigError, FirmwareFailure) as problem:
         states = (state for kind, state in _STATES.items() if isinstance(problem, kind))
         row.state, row.trouble = next(states, "faulty"), str(problem)
         if isinstance(problem, Silence) and lease.waiting_bootloader():
             row.state, row.trouble = "bootloader", "a run will start its game, if it has one"
-    finally:
-        lease.hand_back_in_haste()
 
 
 def _where(entry: BoardEntry) -> str:

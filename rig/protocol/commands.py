@@ -130,10 +130,12 @@ def raw(text: str) -> Command:
     if letter == "N":
         digits = re.match(r"[ ,]*(\d*)", heard[1:])
         return ticks(int(digits[1] or 0) if digits else 0)._replace(text=text)
+    if mask := re.match(r"K[ ,]*([0-9a-fA-F]*)", heard):
+        return Command(text, letter, _MAY_BE_REFUSED, number=int(mask[1] or "0", 16) & 0xFF)
     for query in (_HELLO, _FAULT, _STATE, _SCREENSHOT, _PERF):
         if letter == query.letter:
             return query._replace(text=text)
-    return Command(text, letter, _MAY_BE_REFUSED if letter and letter in "LKRFJMVACG" else ())
+    return Command(text, letter, _MAY_BE_REFUSED if letter and letter in "LRFJMVACG" else ())
 
 
 def as_heard(line: bytes) -> bytes:

@@ -6,12 +6,23 @@ from typing import NoReturn, cast
 
 from rig.protocol import commands, replies
 from rig.protocol.commands import Command
-from rig.protocol.errors import Crash, Hang, LinkGlitch, LostPort, Refused, Silence, SimulatorBug
-from rig.protocol.exchange import Deadlines, Exchange, Link
+from rig.protocol.errors import (
+    BadReply,
+    Crash,
+    Hang,
+    LeftGame,
+    LinkGlitch,
+    LostPort,
+    ProcessEnded,
+    Refused,
+    Silence,
+    SimulatorBug,
+)
+from rig.protocol.exchange import SHORT_STRIDE_TICKS, Deadlines, Exchange, Link
 from rig.protocol.replies import Fault, Perf, Reply, State
 from rig.protocol.screenshot import Screenshot
 from rig.protocol.transcript import TraceRecorder, WireLog
-from rig.protocol.traps import TrapGuard
+from rig.protocol.traps import LEAVE_GAME_TICKS, TrapGuard
 
 QUERY_ATTEMPTS = 5
 _TICK_ATTEMPTS = 3
@@ -27,8 +38,15 @@ class Connection:
     The game is greeted before the first command on each link, and again after any trouble.
     """
 
-    def __init__(self, link: Link | None = None, deadlines: Deadlines | None = None) -> None:
+    def __init__(
+        self,
+        link: Link | None = None,
+        deadlines: Deadlines | None = None,
+        leave_game_ticks: int = LEAVE_GAME_TICKS,
+    ) -> None:
         self.deadlines = deadlines or Deadlines()
+        self._leave_game_ticks = leave_game_ticks
+        self._stride_ticks = self.deadlines.stride_ticks
         self.ticks = 0
         self.round_trips = 0
         self._log = WireLog()
@@ -43,7 +61,7 @@ class Connection:
         if self.round_trips:
             self._trace.add_directive("reset")
         self._exchange = Exchange(link, self.deadlines, self._log)
-        self._guard = TrapGuard()
+        self._guard = TrapGuard(self._leave_game_ticks)
         self._drawn_frames = 0
 
     def close(self) -> None:
@@ -65,7 +83,9 @@ class Connection:
         for command in batch:
             answer = command.decode(lines[start])
             if answer is False and not allow_error:
-                raise self._crash() or Refused(command.text)
+                with self._judging_an_ending(batch):
+                    crash = self._crash()
+                raise crash or Refused(command.text)
             answers.append(answer)
             start += len(command.shape)
         return answers
@@ -92,11 +112,14 @@ class Connection:
     def raw(self, line: str) -> list[str]:
         """Send any one line but `N 0`, and return its reply lines, ERR included."""
         command = commands.raw(line)
+        self._attached()
+        self._guard.note(command)
         if command.shape:
             lines = self._converse((command,))
         else:
             self.round_trips += 1
-            lines = self._in_step().ask_unforeseen(command)
+            with self._judging_an_ending((command,)):
+                lines = self._in_step().ask_unforeseen(command)
             self._trace.add((command,), lines)
         return [replies.printable(reply, limit=500) for reply in lines]
 
@@ -106,7 +129,8 @@ class Connection:
 
     def resynchronise(self) -> None:
         """Drain the link by asking, so that the next reply is certainly fresh."""
-        self._attached().resynchronise()
+        with self._judging_an_ending(()):
+            self._attached().resynchronise()
 
     def start_log(self) -> None:
         self._log.restart()
@@ -141,18 +165,18 @@ class Connection:
             exchange.resynchronise()
         return exchange
 
-    def _converse(self, batch: Sequence[Command]) -> list[bytes]:
-        exchange = self._in_step()
-        ticks = batch[-1].number if batch[-1].letter == "N" else 0
-        self.round_trips += 1
-        self.ticks += ticks
-        self._drawn_frames += -(-ticks // _TICKS_PER_DRAWN_FRAME)
+    @contextmanager
+    def _judging_an_ending(self, batch: Sequence[Command]) -> Iterator[None]:
+        """A simulator has no cable: once it has answered, its end is the firmware's doing."""
         try:
-            lines = exchange.round_trip(batch) or self._ask_again(batch)
-        except Silence:
-            if ticks and not any(map(replies.is_tick_ack, exchange.heard)):
-                self._raise_hang(batch)
-            raise
+            yield
+        except ProcessEnded as ended:
+            if ended.status == 0 and self._guard.may_have_left_game:
+                raise LeftGame from None
+            if not (ended.crashed or self._attached().greeting):
+                raise
+            self._note_ending(batch, "crash")
+            raise Crash(None, ended.how, ended.stderr) from None
         except SimulatorBug:
             if self._drawn_frames < _TRUSTED_SIMULATOR_FRAMES:
                 self._note_ending(batch, "bug")
@@ -162,25 +186,50 @@ class Connection:
         except Crash:
             self._note_ending(batch, "crash")
             raise
+
+    def _converse(self, batch: Sequence[Command]) -> list[bytes]:
+        with self._judging_an_ending(batch):
+            self._in_step()
+            ticks = batch[-1].number if batch[-1].letter == "N" else 0
+            self.round_trips += 1
+            self.ticks += ticks
+            self._drawn_frames += -(-ticks // _TICKS_PER_DRAWN_FRAME)
+            lines: list[bytes] = []
+            for part in _in_strides(batch, ticks, self._stride_ticks):
+                lines[-1:] = self._round_trip(part, batch)  # The last acknowledgement stands.
         self._trace.add(batch, lines)
         return lines
 
-    def _ask_again(self, batch: Sequence[Command]) -> list[bytes]:
+    def _round_trip(self, part: Sequence[Command], batch: Sequence[Command]) -> list[bytes]:
+        exchange = self._attached()
+        try:
+            return exchange.round_trip(part) or self._ask_again(part, batch)
+        except Silence:
+            if part[-1].letter == "N" and not any(map(replies.is_tick_ack, exchange.heard)):
+                self._raise_hang(batch)
+            raise
+
+    def _ask_again(self, part: Sequence[Command], batch: Sequence[Command]) -> list[bytes]:
         """Repeat a batch of pure queries. For any other, find out what went wrong, and raise it."""
         exchange = self._attached()
         heard = exchange.heard
-        if all(command.letter in _QUERIES for command in batch):
+        answers = [_telling_lines(part, exchange.heard_without_fence())]
+        if all(command.letter in _QUERIES for command in part):
             for _ in range(QUERY_ATTEMPTS - 1):
-                if lines := exchange.round_trip(batch):
+                if lines := exchange.round_trip(part):
                     return lines
+                answers.append(_telling_lines(part, exchange.heard_without_fence()))
         if crash := self._crash():
             raise crash
-        unacknowledged = batch[-1].letter == "N" and not any(map(replies.is_tick_ack, heard))
+        unacknowledged = part[-1].letter == "N" and not any(map(replies.is_tick_ack, heard))
         if unacknowledged and not self._still_ticks():
             self._raise_hang(batch)
-        sent = " ; ".join(command.text for command in batch)
-        got = " ; ".join(replies.printable(line, 60) for line in heard[:8]) or "nothing"
-        raise LinkGlitch(f"replies to `{sent}` were lost or damaged on the way: got {got}")
+        sent = " ; ".join(command.text for command in part)
+        bad_reply = BadReply(sent, _shown(answers[0]))
+        if answers[0] and answers == [answers[0]] * QUERY_ATTEMPTS:
+            raise bad_reply
+        cause = f"replies to `{sent}` were lost or damaged on the way: got {_shown(heard)}"
+        raise LinkGlitch(cause, bad_reply if len(answers) == 1 else None)
 
     def _crash(self) -> Crash | None:
         """Registers alone may be those of an old crash, so the game must be dead as well."""
@@ -205,9 +254,32 @@ class Connection:
 
     def _raise_hang(self, batch: Sequence[Command]) -> NoReturn:
         self._note_ending(batch, "hang")
+        self._stride_ticks = SHORT_STRIDE_TICKS  # Next time, a slow game will show its progress.
         cause = f"the board never acknowledged `{batch[-1].text}`: the game hangs, or it is mute"
         raise Hang(cause) from None
 
     def _note_ending(self, batch: Sequence[Command], how: str) -> None:
         self._trace.add(batch, [])
         self._trace.add_directive(f"ends {how}")
+
+
+def _in_strides(batch: Sequence[Command], ticks: int, stride: int) -> Iterator[Sequence[Command]]:
+    if ticks <= stride:
+        yield batch
+        return
+    yield (*batch[:-1], commands.ticks(stride))
+    for done in range(stride, ticks, stride):
+        yield (commands.ticks(min(stride, ticks - done)),)
+
+
+def _telling_lines(batch: Sequence[Command], lines: list[bytes]) -> list[bytes]:
+    """A link can cut every screenshot alike, so of those only a wrong header counts."""
+    if all(command.letter != "S" for command in batch):
+        return lines
+    headers = [line for line in lines[:3] if line.startswith(b"FB ")]
+    is_sound = replies.is_screenshot_header
+    return [line for line in headers if not (is_sound(line) or replies.is_screenshot(line))]
+
+
+def _shown(lines: Sequence[bytes]) -> str:
+    return " ; ".join(replies.printable(line, 100) for line in lines[:8]) or "nothing"

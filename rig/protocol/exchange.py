@@ -20,6 +20,8 @@ from rig.protocol.transcript import WireLog
 
 _FENCES = (commands.hello(), commands.fault())
 _KEPT_LINES = 1000
+# Two whole frames, so that ticks run in such strides draw the same pictures as in one go.
+SHORT_STRIDE_TICKS = 6
 
 
 class Link(Protocol):
@@ -38,6 +40,7 @@ class Deadlines:
     reply_s: float = 2.0
     tick_s: float = 0.02  # Twice the worst case: a frame of 28 ms is drawn every three ticks.
     greeting_s: float = 6.0  # For the first answer on a new link, while the game starts.
+    stride_ticks: int = commands.MAX_TICKS  # A longer `N` is split, and each part has a deadline.
 
 
 class Exchange:
@@ -54,6 +57,7 @@ class Exchange:
         self._frame: int | None = None
         self._ack_due: float | None = None
         self._last_look = 0.0
+        self._fence: Command | None = None  # Of the last round trip.
         self._fences = 0
         self._barriers = 0
 
@@ -73,6 +77,16 @@ class Exchange:
         self._frame = replies.decode_tick_ack(lines[-1]) if ticks else frame
         if fence_at is not None:
             del lines[fence_at]
+        return lines
+
+    def heard_without_fence(self) -> list[bytes]:
+        """What the batch itself was answered with, as far as can be told."""
+        lines = self.heard.copy()
+        if self._fence:
+            for at in reversed(range(len(lines))):
+                if self._fence.shape[0](lines[at]):
+                    del lines[at]
+                    break
         return lines
 
     def ask_unforeseen(self, command: Command) -> list[bytes]:
@@ -122,12 +136,12 @@ class Exchange:
             shape += command.shape
             if command.letter in "JL":
                 self._frame = None
-        fence_at = None
+        fence_at, self._fence = None, None
         if ticks and self._frame is not None:
             shape[-1] = (b"OK %d" % (self._frame + ticks)).__eq__
         else:
             self._fences += 1
-            fence = _FENCES[self._fences % 2]
+            fence = self._fence = _FENCES[self._fences % 2]
             behind = 1 if ticks else 0  # Nothing may follow an N, so there the fence goes first.
             fence_at = len(shape) - behind
             texts.insert(len(texts) - behind, fence.text)

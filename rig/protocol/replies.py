@@ -24,9 +24,7 @@ is_perf = re.compile(
 ).fullmatch
 is_screenshot_header = re.compile(rb"FB (\d{1,10}) %d" % SCREENSHOT_BYTES).fullmatch
 # Any number is let through: a die of 7 is the firmware's fault, and must not look like the link's.
-is_state = re.compile(
-    rb"STATE(?: -?\d{1,10}){4} [01](?: -?\d{1,10}){3} \|(?: -?\d{1,10}){6} \|(?: -?\d{1,10})* [01]"
-).fullmatch
+is_state = re.compile(rb"STATE(?: -?\d{1,10}){8} \|(?: -?\d{1,10}){6} \|(?: -?\d{1,10})+").fullmatch
 
 
 def is_screenshot(reply: bytes) -> bool:
@@ -115,6 +113,9 @@ def decode_state(line: bytes) -> State:
         phases = Cam(cam), Focus(focus)
     except ValueError as error:
         raise FirmwareFailure(f"the board says {line.decode()}, but {error}") from None
+    for name, flag in (("busy", busy), ("over", scores[-1])):
+        if flag not in (0, 1):
+            raise FirmwareFailure(f"the board says {line.decode()}, but {name} must be 0 or 1")
     dice, held, totals, over = tuple(tray[:5]), tray[5], tuple(scores[:-1]), bool(scores[-1])
     return State(
         purse, seat, rounds, rolls_left, bool(busy), *phases, selection, dice, held, totals, over

@@ -11,6 +11,8 @@ from rig.shelf import discovery
 
 
 class Device(Protocol):
+    forgets_flash: bool  # Once closed, it next opens as a board that has never saved.
+
     def locate(self) -> str | None:
         """Its port at this moment. None while it is off the bus, or if it has no port."""
 
@@ -22,6 +24,8 @@ class Device(Protocol):
 
 class UsbDevice:
     """Found by its serial string every time, since its port's name can change at a reset."""
+
+    forgets_flash = False
 
     def __init__(self, serial: str) -> None:
         self._serial = serial
@@ -43,6 +47,8 @@ class UsbDevice:
 
 class PortDevice:
     """A URL, or a port that had no CHGame of this machine's USB behind it when the run began."""
+
+    forgets_flash = False
 
     def __init__(self, port: str) -> None:
         self._port = port
@@ -67,6 +73,8 @@ class PortDevice:
 
 class SimulatorDevice:
     """Every link is a new process, with blank flash."""
+
+    forgets_flash = True
 
     def __init__(self, command: Sequence[str], folder: Path | None) -> None:
         self._command = command

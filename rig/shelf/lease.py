@@ -106,6 +106,23 @@ class Lease:
     def disconnect(self) -> None:
         self._station.disconnect()
 
+    def blank_flash(self) -> None:
+        """End a simulator or virtual board that keeps its flash in memory. `connect` starts it."""
+        if self.device.forgets_flash:
+            self._station.close()
+
+    def may_be_in_play(self) -> bool:
+        """Whether taking the board over could lose somebody's game or options. This only asks.
+
+        Nothing tells a game that is saved from one that is not, so any loaded game counts.
+        """
+        from rig.camera.screens import read_options
+
+        if not self.entry.physical:
+            return False
+        connection = self.connection
+        return bool(connection.state().totals or read_options(connection.screenshot().indices))
+
     def waiting_bootloader(self) -> BootloaderInfo | None:
         """What a silent board's bootloader says, if that is where the board sits."""
         link = self.connection.link

@@ -94,8 +94,11 @@ class Matcher:
             return boards
         if working := self._without(Topic.CAMERA_MISSING, watched):
             return working
-        events = filter(None, (self.journal.first(Topic.CAMERA_MISSING, b) for b in watched))
-        raise Skip("; ".join(f"the camera of {e.board} is missing: {e.cause}" for e in events))
+        events = list(filter(None, (self.journal.first(Topic.CAMERA_MISSING, b) for b in watched)))
+        raise RigError(
+            "; ".join(f"the camera of {e.board} is missing: {e.cause}" for e in events),
+            f"{events[0].detail or 'switch it on'}; or set `camera: none` to go by screenshots",
+        )
 
     def _without(self, topic: Topic, boards: Sequence[BoardEntry]) -> Boards:
         return [board for board in boards if not self.journal.first(topic, board)]

@@ -7,6 +7,7 @@ from pathlib import Path
 from rig.files.firmware_file import load_tuning
 from rig.files.storage import rig_home, safe_name
 from rig.protocol import Deadlines
+from rig.protocol.exchange import SHORT_STRIDE_TICKS
 from rig.shelf.devices import Device, PortDevice, SimulatorDevice, UsbDevice
 from rig.shelf.entries import BoardEntry, Kind
 from rig.shelf.errors import using_rig_home
@@ -38,10 +39,9 @@ class Outfitter:
 
     def station(self, entry: BoardEntry) -> Station:
         deadlines = self._deadlines
-        if entry.kind is Kind.SIMULATOR:  # Starting a program is slower than any reply.
-            deadlines = replace(
-                deadlines, greeting_s=max(deadlines.greeting_s, Deadlines.greeting_s)
-            )
+        if entry.kind is Kind.SIMULATOR:  # A program is slow to start, and may run at any speed.
+            greeting_s = max(deadlines.greeting_s, Deadlines.greeting_s)
+            deadlines = replace(deadlines, greeting_s=greeting_s, stride_ticks=SHORT_STRIDE_TICKS)
         return Station(entry, self._device(entry), deadlines, self.tuning)
 
     def _device(self, entry: BoardEntry) -> Device:

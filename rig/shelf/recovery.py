@@ -52,6 +52,7 @@ class _Ladder:
         self._station = station
         self._fault = fault
         self._recovery = Recovery()
+        self._has_cycled_power = False
 
     def climb(self) -> Recovery:
         if isinstance(self._fault, NotOurs | WrongGame):
@@ -130,7 +131,9 @@ class _Ladder:
 
     def _cycle_power(self) -> None:
         self._station.disconnect()
-        cycle_power(self._station.entry)
+        if not self._has_cycled_power:  # After a bounce it only needs finding again.
+            self._has_cycled_power = True
+            cycle_power(self._station.entry)
         try:
             self._resynchronise()
         except (Silence, Hang, WedgedCam, FirmwareFailure):

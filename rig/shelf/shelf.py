@@ -6,7 +6,7 @@ from types import TracebackType
 from typing import Self
 
 from rig.player.known_state import probe_full_build
-from rig.shelf.entries import BoardEntry
+from rig.shelf.entries import BoardEntry, Kind
 from rig.shelf.health import Health, take_stock
 from rig.shelf.journal import Journal, Topic
 from rig.shelf.lease import Lease
@@ -88,7 +88,7 @@ class Shelf:
         while True:  # Each pass that fails takes one board out of the choice.
             lease = self._borrow(lambda: self._matcher.suitable(needs, only, avoid), self._wait_s)
             try:
-                if self._wake(lease) and self._has_the_build(lease, needs):
+                if self._make_ready(lease, needs):
                     return lease
             except BaseException:
                 with lease:
@@ -109,6 +109,18 @@ class Shelf:
 
         return Lease(station, self._warden, self._wear, give_back)
 
+    def _make_ready(self, lease: Lease, needs: Needs) -> bool:
+        was_running = lease.ready
+        if not self._wake(lease):
+            return False
+        round_trips = lease.connection.round_trips
+        if not self._has_the_build(lease, needs):
+            return False
+        if needs.fresh_start and (was_running or lease.connection.round_trips != round_trips):
+            lease.blank_flash()
+            return self._wake(lease)
+        return True
+
     def _wake(self, lease: Lease) -> bool:
         # Its last holder may have put it in quarantine while this process was taking the lock.
         if self.journal.first(Topic.QUARANTINED, lease.entry):
@@ -118,11 +130,13 @@ class Shelf:
                 lease.connect()
         except (BoardFault, FirmwareFailure) as fault:
             recovery = lease.recover(fault)
-            # A crash from before this run is nobody's verdict, but one at every boot is.
+            # A crash from before this run is nobody's verdict, but a simulator has no such past.
+            if isinstance(fault, FirmwareFailure) and lease.entry.kind is Kind.SIMULATOR:
+                raise _at_start(lease, fault) from None
             for cure, setback in recovery.setbacks.items():
-                at_boot = cure != RESYNCHRONISING and isinstance(setback, FirmwareFailure)
-                if at_boot and not recovery.cure:
-                    raise FirmwareFailure(f"{lease.name}, as it started: {setback}") from None
+                at_every_boot = cure != RESYNCHRONISING and not recovery.cure
+                if at_every_boot and isinstance(setback, FirmwareFailure):
+                    raise _at_start(lease, setback) from None
             return recovery.cure is not None
         return True
 
@@ -133,7 +147,16 @@ class Shelf:
             is_full = probe_full_build(lease.connection, self.tuning)
             lease.hand_back()
         except (BoardFault, FirmwareFailure) as fault:
-            # If the firmware is at fault the test will show it, and the player skips on lean too.
-            return lease.recover(fault).cure is not None
+            recovery = lease.recover(fault)
+            failure = fault if isinstance(fault, FirmwareFailure) else recovery.crash_in_the_test
+            if failure:  # It may not happen again in the test.
+                lease.vouch()
+                raise failure from None
+            return recovery.cure is not None  # The player skips on a lean build too.
         self.journal.record(Topic.FULL if is_full else Topic.LEAN, lease.entry)
         return is_full
+
+
+def _at_start(lease: Lease, failure: FirmwareFailure) -> FirmwareFailure:
+    summary = f"{lease.name}, as it started: {failure.summary}"
+    return FirmwareFailure(summary, notes=failure.notes, artifacts=failure.artifacts)

@@ -31,7 +31,7 @@ class Station:
         self.deadlines = deadlines
         self.tuning = tuning
         self.poll_s = _VIRTUAL_POLL_S if isinstance(device, VirtualDevice) else _POLL_S
-        self.connection = Connection(deadlines=deadlines)
+        self.connection = Connection(None, deadlines, tuning.timings.leave_game_hold)
         self.firmware = ""  # The game's greeting.
         self.ready = False  # The game has answered on the open port, and is not known to be down.
         self._camera: Camera | None = None

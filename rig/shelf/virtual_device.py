@@ -7,6 +7,7 @@ from rig.virtual.process import VirtualProcess, VirtualSettings
 
 class VirtualDevice:
     def __init__(self, settings: VirtualSettings) -> None:
+        self.forgets_flash = settings.flash_file is None
         self._process = VirtualProcess(settings)
         self._started = False
 

@@ -1,8 +1,13 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
+
+import pytest
 
 from rig.jobs.boards import survey, unshelved
+from rig.protocol import Button, Connection, commands
+from rig.protocol.links import SerialLink
 from rig.shelf.ledger import Ledger
 from tests.shelf.shelves import BRIEF, SERIAL_1, SERIAL_2, bus, on_usb, shelves, virtual
 
@@ -54,3 +59,21 @@ def test_the_command_prints_names_as_they_are_and_points_at_a_damaged_ledger(she
         *("[red]one", f"usb:{SERIAL_1}", "absent", "-", "-", "ledger", "damaged")
     ]
     assert f"{Ledger(SERIAL_1).file}: the wear ledger is damaged" in done.stdout
+
+
+@pytest.mark.parametrize("screen", ["P", "O"], ids=["in a shake", "in the options"])
+def test_no_command_that_only_reports_disturbs_play(rig, shelves, bus, screen):
+    def look():
+        with closing(Connection(SerialLink(board.port()))) as connection:
+            state, screenshot = connection.send(commands.state(), commands.screenshot())
+            return state, screenshot.frame, screenshot.raw, board.counts()
+
+    board = bus.attach()
+    with closing(Connection(SerialLink(board.port()))) as connection:
+        connection.send(commands.jump(screen), commands.buttons(Button.A), commands.ticks(25))
+    before = look()
+    shelves.write(on_usb())
+    for command, told in (("boards", "CHYD 0.1"), ("shot", "shot.png"), ("doctor", "not checked")):
+        done = rig(command)
+        assert (done.status, told in done.out, look()) == (0, True, before)
+    assert "a full debug build" in rig("doctor", "--interrupt").out

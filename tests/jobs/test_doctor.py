@@ -65,3 +65,13 @@ def test_modem_manager_is_a_problem_until_udev_has_marked_the_port(rig, tmp_path
     record.write_text("E:ID_MM_DEVICE_IGNORE=1\n")
     assert grade() == "ok"
     assert 'ENV{ID_MM_DEVICE_IGNORE}="1"' in rig("doctor", "--udev-rule").out
+
+
+@pytest.mark.slow
+def test_a_silent_board_may_be_in_play_and_is_reset_only_on_request(rig, shelves, bus):
+    board = bus.attach()
+    board.mute()
+    shelves.write(on_usb(), **BRIEF)
+    done = rig("doctor")
+    assert (done.status, "--interrupt" in done.out, board.counts()["boots"]) == (10, True, 1)
+    assert "it was silent until it was reset" in rig("doctor", "--interrupt").out

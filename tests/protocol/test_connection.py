@@ -2,8 +2,17 @@ import pytest
 
 from rig.protocol import Button, Connection, Fault, Perf, commands
 from rig.protocol.commands import buttons, force, jump, purse, score, state, ticks
-from rig.protocol.errors import Crash, Hang, LostPort, Refused, Silence, SimulatorBug, WrongGame
-from rig.verdict import BadInput
+from rig.protocol.errors import (
+    Crash,
+    Hang,
+    LinkGlitch,
+    LostPort,
+    Refused,
+    Silence,
+    SimulatorBug,
+    WrongGame,
+)
+from rig.verdict import BadInput, FirmwareFailure
 from tests.protocol.toy_board import REGISTERS, ToyBoard
 
 
@@ -163,3 +172,49 @@ def test_a_bug_line_is_believed_only_until_the_simulators_clock_wraps(
     toy.read = report_bug
     with pytest.raises(error):
         connection.tick(1)
+
+
+def answering(toy, letter, replies):
+    sound = toy.answer
+    toy.answer = lambda line: replies if line[0] == letter else sound(line)
+
+
+@pytest.mark.parametrize("old", [False, True])
+@pytest.mark.parametrize(
+    ("command", "replies", "told"),
+    [
+        (state(), [b"STATE 5 0 0 3 2 0 2 0 | 1 2 3 4 5 0 | 0 0\n", b"OK\n"], "busy must be 0 or 1"),
+        (state(), [b"STATE 5 0 0 3 0 0 2 0 | 1 2 3 4 5 0 | 0 7\n", b"OK\n"], "over must be 0 or 1"),
+        (state(), [b"STATE 5 0 0 3 | 1 2 3 4 5 0 | 0 0\n", b"OK\n"], "`H` with STATE 5 0 0 3 "),
+        (state(), [b"ERR\n"], "`H` with ERR$"),
+        (commands.screenshot(), [b"FB 0 8192\n" + bytes(8191) + b"\n"], "`S` with FB 0 8192$"),
+    ],
+)
+def test_the_same_bad_reply_on_every_try_is_the_firmwares(clock, old, command, replies, told):
+    toy = ToyBoard(clock, old=old)
+    answering(toy, command.letter, replies)
+    with pytest.raises(FirmwareFailure, match=told):
+        Connection(toy).send(command)
+
+
+def test_a_reply_that_is_always_lost_stays_the_links(connection, toy):
+    answering(toy, "H", [])
+    with pytest.raises(LinkGlitch):
+        connection.state()
+
+
+def test_after_a_hang_a_slow_board_is_asked_for_a_few_ticks_at_a_time(connection, toy, clock):
+    toy.stuck = True
+    with pytest.raises(Hang):
+        connection.tick(300)
+    slow = ToyBoard(clock)
+    write = slow.write
+
+    def write_and_take_long(data):
+        frame = slow.frame
+        write(data)
+        slow.held_until = max(slow.held_until, clock.now + (slow.frame - frame) * 0.1)
+
+    slow.write = write_and_take_long
+    connection.attach(slow)
+    assert connection.tick(300) == 300

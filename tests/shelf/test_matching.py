@@ -40,9 +40,9 @@ def test_a_camera_and_a_reset_are_only_preferred(shelf):
     assert choice(shelf, Needs(saves=1, camera=True, hard_reset=True)) == ["pc"]
 
 
-def test_a_missing_camera_is_a_skip_and_not_a_lesser_check(shelf):
+def test_a_missing_camera_is_a_rig_error_and_not_a_lesser_check(shelf):
     shelf.journal.record(Topic.CAMERA_MISSING, shelf.entries[1], "there is no camera at 0")
-    with pytest.raises(Skip, match="the camera of saver is missing: there is no camera at 0"):
+    with pytest.raises(RigError, match="the camera of saver is missing: there is no camera at 0"):
         choice(shelf, Needs(camera=True))
 
 

@@ -148,3 +148,22 @@ def test_a_board_that_never_sees_a_test_through_is_given_up(shelves):
 def test_a_power_command_that_fails_says_how(command, limit_s, cause):
     with pytest.raises(BoardFault, match=cause):
         cycle_power(BoardEntry("one", Kind.USB, "one", power_cycle=tuple(command)), limit_s)
+
+
+def test_a_board_that_bounces_gets_its_power_command_once(shelves, bus, monkeypatch):
+    board, commands_run, bounces = bus.attach(), [], []
+    board.unplug()
+    monkeypatch.setattr(recovery, "cycle_power", lambda entry: commands_run.append(board.plug()))
+    shelf = shelves.write(on_usb(power_cycle=["uhubctl"]), **BRIEF).open()
+    with shelf.claim("one") as lease:
+        state = lease.connection.state
+
+        def state_and_bounce():
+            answer = state()
+            if len(bounces) < 2:
+                bounces.append(board.power_cycle())
+            return answer
+
+        monkeypatch.setattr(lease.connection, "state", state_and_bounce)
+        assert lease.recover(LostPort("gone")).cure == "the power command"
+    assert (len(bounces), len(commands_run)) == (2, 1)

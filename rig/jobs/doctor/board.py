@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 
 from rig.jobs.doctor.host import check_usb_port
 from rig.jobs.remarks import Remark
@@ -16,15 +16,23 @@ from rig.verdict import FirmwareFailure, RigError
 TIMED_TRIPS = 21
 SLOW_TRIP_MS = 30.0
 FLASH_DEBUG_BUILD = "build with -DCHGAME_DEBUG=1 -DCHYD_FULL, then `rig flash IMAGE`"
+_LEFT_IN_PLAY = Remark.advice(
+    "not checked",
+    "somebody may be playing, so the build was not probed and no camera was calibrated",
+    "`rig doctor --interrupt` checks both, and loses whatever is not saved",
+)
 
 
-def check_board(lease: Lease, tuning: Tuning) -> Iterator[Remark]:
+def check_board(lease: Lease, tuning: Tuning, *, interrupt: bool) -> Generator[Remark, None, bool]:
+    """Gives whether the board may be made to show other screens."""
     if lease.entry.kind is Kind.USB and (port := lease.device.locate()):
         yield from check_usb_port(port)
+    is_free = False
     try:
-        yield from _greet(lease)
+        yield from _greet(lease, may_reset=interrupt or not lease.entry.physical)
         if lease.ready:
-            yield _build(lease, tuning)
+            is_free = interrupt or not lease.may_be_in_play()
+            yield _build(lease, tuning) if is_free else _LEFT_IN_PLAY
             yield _round_trip(lease)
     except Crash as crash:
         yield Remark.problem(
@@ -33,27 +41,33 @@ def check_board(lease: Lease, tuning: Tuning) -> Iterator[Remark]:
     except (RigError, FirmwareFailure) as problem:
         yield Remark.of("game", problem)
     finally:
-        lease.hand_back_in_haste()
+        if is_free:
+            lease.hand_back_in_haste()
+    return is_free and lease.ready
 
 
-def _greet(lease: Lease) -> Iterator[Remark]:
+def _greet(lease: Lease, *, may_reset: bool) -> Iterator[Remark]:
     try:
         lease.connect()
     except Silence:
         if not lease.can_reset:
             raise
-        yield _explain_silence(lease)
+        yield _explain_silence(lease, may_reset=may_reset)
     if lease.ready:
         virtual = " (a virtual board: no firmware)" if lease.virtual else ""
         yield Remark("game", f"{lease.firmware}{virtual}")
 
 
-def _explain_silence(lease: Lease) -> Remark:
+def _explain_silence(lease: Lease, *, may_reset: bool) -> Remark:
     """Only a reset tells a board that has gone mute from a release build."""
     waiting = lease.waiting_bootloader()
     if waiting and not waiting.has_game:
         text = "the board sits in its bootloader with no whole game, as after a broken upload"
         return Remark.problem("game", text, "`rig flash IMAGE`")
+    if not (waiting or may_reset):
+        text = "it does not answer, so it is a release build, or a debug build that has gone mute"
+        fix = f"{FLASH_DEBUG_BUILD}; or reset it with `rig doctor --interrupt`, ending any game"
+        return Remark.problem("game", text, fix)
     try:
         lease.leave_bootloader(lease.enter_bootloader())
     except Silence:

@@ -17,8 +17,8 @@ from rig.shelf.shelf import Shelf, open_shelf
 from rig.verdict import ExitStatus
 
 
-def examine(request: ShelfRequest) -> ExitStatus:
-    """Nothing is saved on a board. One that is silent is reset, and one in use is left alone."""
+def examine(request: ShelfRequest, *, interrupt: bool = False) -> ExitStatus:
+    """Nothing is saved on a board. Only with `interrupt` is one reset, or a game on it ended."""
     with open_shelf(request) as shelf, ExitStack() as held:
         print(f"boards: {shelf.source}")
         home = check_home()
@@ -31,7 +31,7 @@ def examine(request: ShelfRequest) -> ExitStatus:
                 text = f"not examined: {busy.cause}"
                 remarks += show(entry.name, [Remark.problem("in use", text, "try again later")])
                 continue
-            remarks += show(entry.name, _board_and_camera(shelf, lease))
+            remarks += show(entry.name, _board_and_camera(shelf, lease, interrupt))
             if camera := lease.open_camera():
                 cameras[entry.name] = camera
         if cameras:
@@ -52,11 +52,12 @@ def _spare_hardware(shelf: Shelf) -> Iterator[Remark]:
             yield Remark("camera", f"{source} is attached, and not on the shelf by that name")
 
 
-def _board_and_camera(shelf: Shelf, lease: Lease) -> Iterator[Remark]:
-    yield from check_board(lease, shelf.tuning)
+def _board_and_camera(shelf: Shelf, lease: Lease, interrupt: bool) -> Iterator[Remark]:
+    is_free = yield from check_board(lease, shelf.tuning, interrupt=interrupt)
     if lease.entry.camera is None:
         text = "none, so the dice are checked on screenshots and the panel is not checked"
         yield Remark.advice("camera", text, "mount one, and run `rig init`")
     elif lease.ready:
         yield from check_name(lease.entry.camera)
-        yield from calibrate_board(lease, shelf.tuning)
+        if is_free:
+            yield from calibrate_board(lease, shelf.tuning)

@@ -69,7 +69,9 @@ class Record:
         if self.findings.steps:
             step = self.findings.steps[-1]
             result.step, result.line = step.text, step.line or result.line
-        result.artifacts = self.artifacts
+        # A problem that came to light before or after the attempt brings its own.
+        late = [each for each in getattr(problem, "artifacts", ()) if each not in self.artifacts]
+        result.artifacts = late + self.artifacts
         if isinstance(problem, FirmwareFailure):
             result.summary = problem.summary
             result.mismatches, result.notes = problem.mismatches, problem.notes

@@ -1,9 +1,11 @@
 """Whether, where and how a test runs again after the rig has cut it short."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from rig.protocol.errors import LeftGame, LinkGlitch
 from rig.shelf.journal import Topic
 from rig.shelf.lease import Lease
 from rig.shelf.recovery import POWER_CYCLE, Recovery
@@ -25,6 +27,8 @@ FAULTS_BEFORE_SWAPPING = 2
 OTHER_SHAKES = 3
 RECALIBRATIONS = 3
 HANGS_AT_DIFFERENT_STEPS = 3
+# What differs between sound attempts too: the purse that marks a save, and measured times.
+_VARYING = re.compile(r"\b(M |STATE |\w+=)\d+")
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Retrying:
         self._strain: Counter[str] = Counter()
         self._camera_faults: Counter[str] = Counter()
         self._kinds: Counter[type] = Counter()
+        self._bad_replies: list[str | None] = []  # One for each board fault.
         self._hung_at: list[int] = []
         self._felled_at: dict[int, str] = {}
 
@@ -60,6 +65,11 @@ class Retrying:
     ) -> Again | RigProblem:
         if crash := recovery.crash_in_the_test:
             return crash
+        if isinstance(fault, LeftGame):
+            lease.vouch()
+            return fault
+        bad_reply = fault.if_repeated if isinstance(fault, LinkGlitch) else None
+        self._bad_replies.append(bad_reply and f"{step} {_VARYING.sub('', bad_reply.summary)}")
         self._faults[lease.name] += 1
         self._strain[lease.name] += recovery.strain
         if recovery.game_was_stuck and recovery.cure:
@@ -71,6 +81,10 @@ class Retrying:
         if isinstance(fault, WedgedCam) and self._count(WedgedCam) > 1:
             return fault  # The test itself wedges it.
         if self._strain[lease.name] >= MOST_STRAIN_ON_ONE_BOARD:
+            # The first attempt alone began wherever the test before had left the board.
+            if bad_reply and len(set(self._bad_replies[1:])) == 1:
+                lease.vouch()
+                return bad_reply
             return fault
         return Again(fault, recovery.cure)
 

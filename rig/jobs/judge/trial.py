@@ -24,6 +24,7 @@ from rig.verdict import (
     RigError,
     RigProblem,
     Skip,
+    as_rig_bug,
 )
 
 Outcome = RigProblem | None  # None is a pass.
@@ -101,7 +102,7 @@ class Trial:
         try:
             if self._player:
                 self._player.finish()
-        except RigProblem as problem:
+        except (RigProblem, AssertionError) as problem:
             return _as_outcome(problem)
         return None
 
@@ -140,7 +141,7 @@ def _as_outcome(error: BaseException | None) -> Outcome:
     if error is None or (isinstance(error, RigProblem) and not isinstance(error, BadInput)):
         return error
     if isinstance(error, AssertionError):
-        return FirmwareFailure(str(error) or "an assertion failed")
+        return as_rig_bug(error) or FirmwareFailure(str(error) or "an assertion failed")
     raise error
 
 

@@ -7,6 +7,7 @@ now and then, or that lands wrong, stays the firmware's failure.
 from rig.player.player import Player
 from rig.player.settings import PlayerSettings
 from rig.protocol import SavePage, commands
+from rig.shelf.entries import Kind
 from rig.shelf.journal import Topic
 from rig.shelf.lease import Lease
 from rig.shelf.shelf import Shelf
@@ -20,7 +21,7 @@ _TRIAL_SAVES = Needs(saves=1 + _PAGES)
 def find_worn_chip(shelf: Shelf, suspect: Lease, settings: PlayerSettings) -> RigError | None:
     """Put the board in quarantine if it is to blame for a lost save. This may release it."""
     witnesses = _witnesses(shelf, suspect.name)
-    if not witnesses:
+    if not witnesses or suspect.entry.kind is Kind.SIMULATOR:  # It has no chip to wear out.
         return None
     if not shelf.journal.first(Topic.SAVES_NOTHING, suspect.entry):
         if not _has_stopped_saving(suspect, settings):

@@ -2,18 +2,18 @@
 
 import os
 import queue
+import re
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
-from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, cast
 
-from rig.protocol.errors import Crash, LostPort, SimulatorBug
+from rig.protocol.errors import LostPort, ProcessEnded, SimulatorBug
 from rig.protocol.replies import printable
 from rig.verdict import RigProblem
 
@@ -21,7 +21,18 @@ _CHUNK_BYTES = 65_536
 _QUEUED_CHUNKS = 256
 _EXIT_WAIT_S = 1.0
 _CRASH_SIGNALS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGTRAP")
-_WINDOWS_EXCEPTIONS = range(0xC000_0000, 0xC000_013A)  # Up to, but without, Ctrl-C.
+_SHELL_SIGNAL_BASE = 128
+_WINDOWS_EXCEPTIONS = range(0x8000_0000, 0x1_0000_0000)
+# A bad image, a missing DLL, ordinal or entry point, Ctrl-C, and a DLL that would not start.
+_WINDOWS_START_FAILURES = (
+    0xC000_007B,
+    0xC000_0135,
+    0xC000_0138,
+    0xC000_0139,
+    0xC000_013A,
+    0xC000_0142,
+)
+_SANITIZER_REPORT = re.compile(rb"(ERROR|SUMMARY): \w+Sanitizer|: runtime error: ")
 
 
 class ProcessLink:
@@ -40,7 +51,6 @@ class ProcessLink:
         # stderr goes to a file, so a BUG line is there to see before the reply that follows it.
         self._stderr = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._stderr_seen = 0
-        self._last_words: deque[str] = deque(maxlen=3)
         try:
             self._process = subprocess.Popen(
                 arguments,
@@ -77,10 +87,14 @@ class ProcessLink:
             chunk = self._chunks.get(timeout=timeout_s)
         except queue.Empty:
             chunk = b""
+            # Something that it started may be keeping its stdout open.
+            self._ended = not self.running and self._chunks.empty()
         else:
             self._ended = not chunk
         if bug := self._new_bug():
             raise bug
+        if self._ended:
+            raise self._ending()
         return chunk
 
     def close(self) -> None:
@@ -114,9 +128,12 @@ class ProcessLink:
             text = text[: text.rfind(b"\n") + 1]
         self._stderr_seen += len(text)
         lines = [printable(line, 200) for line in text.splitlines() if line.strip()]
-        self._last_words.extend(lines)
         bugs = [line for line in lines if line.startswith("BUG")]
-        return SimulatorBug(bugs) if bugs else None
+        return SimulatorBug(bugs, self._whole_stderr()) if bugs else None
+
+    def _whole_stderr(self) -> bytes:
+        self._stderr.seek(0)
+        return self._stderr.read()
 
     def _exit_status(self) -> int | None:
         with suppress(subprocess.TimeoutExpired):
@@ -124,19 +141,30 @@ class ProcessLink:
         return None
 
     def _ending(self) -> RigProblem:
+        if self._stderr.closed:
+            return LostPort(f"the link to {self._name} is closed", self._remedy)
         status = self._exit_status()
         if bug := self._new_bug():
             return bug
-        said = f", saying: {' / '.join(self._last_words)}" if self._last_words else ""
-        if cause := _crash_cause(status):
-            return Crash(None, f"{self._name} died of {cause}{said}")
-        how = "closed its output" if status is None else f"exited with status {status}"
-        return LostPort(f"{self._name} {how}{said}", self._remedy)
+        stderr = self._whole_stderr()
+        how, crashed = describe_status(status)
+        crashed = crashed or bool(_SANITIZER_REPORT.search(stderr))
+        return ProcessEnded(f"{self._name} {how}", self._remedy, status, stderr, crashed=crashed)
 
 
-def _crash_cause(status: int | None) -> str | None:
+def describe_status(status: int | None) -> tuple[str, bool]:
+    """How a program ended, and whether that alone shows a crash."""
     if status is None:
-        return None
+        return "closed its output", False
     if status in _WINDOWS_EXCEPTIONS:
-        return f"exception {status:#x}"
-    return next((name for name in _CRASH_SIGNALS if getattr(signal, name, 0) == -status != 0), None)
+        return f"died of exception {status:#x}", status not in _WINDOWS_START_FAILURES
+    names = {each.value: each.name for each in signal.Signals}
+    if status < 0:
+        name = names.get(-status, f"signal {-status}")
+        return f"died of {name}", name in _CRASH_SIGNALS
+    if name := names.get(status - _SHELL_SIGNAL_BASE, ""):
+        return (
+            f"exited with status {status}, which a shell gives for {name}",
+            name in _CRASH_SIGNALS,
+        )
+    return f"exited with status {status}", False

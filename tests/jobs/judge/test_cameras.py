@@ -17,10 +17,10 @@ def see_a_throw(disturb=lambda process: None):
     return test
 
 
-def test_a_missing_camera_skips_only_the_tests_that_look(shelves, tmp_path):
+def test_a_missing_camera_is_a_rig_error_for_the_tests_that_look(shelves, tmp_path):
     shelf = shelves.write(virtual("one", board={"camera": str(tmp_path / "video0")})).open()
     results = [run(shelf, see_a_throw(), camera=True) for _ in range(2)]
-    assert [result.verdict for result in results] == [Verdict.SKIPPED] * 2
+    assert [result.verdict for result in results] == [Verdict.RIG_ERROR] * 2
     assert results[1].summary.startswith("the camera of one is missing: there is no camera at ")
     assert retries(results[1]) == []
     assert describe_health(shelf.health())[0].startswith("no camera for one: ")

@@ -1,7 +1,11 @@
+import itertools
+import sys
+
 import pytest
 
-from rig.protocol import Button, commands
+from rig.protocol import Button, commands, errors
 from rig.protocol.errors import LinkGlitch
+from rig.protocol.links import SerialLink
 from rig.verdict import UnreadableThrow, Verdict
 from rig.virtual.process import VirtualProcess
 from tests.jobs.judge.games import disturbed, retries, run, step, two_yachts
@@ -140,3 +144,86 @@ def test_an_unreadable_throw_is_thrown_again_with_other_shakes(shelves, readable
     assert result.verdict is verdict
     assert variants == [0, 1, 2, 3][: readable_from + 1]
     assert retries(result) == [("virtual", "other shakes")] * variants[-1]
+
+
+SIMULATOR = "sim:rig virtual --stdio"
+
+
+def toy_simulator(folder, before_each_reply):
+    (folder / "sim.py").write_text(f"""
+import os, sys, time
+frame, state = 0, "STATE 500 0 0 3 0 0 2 0 | 0 0 0 0 0 0 | 0" + chr(10) + "OK"
+for line in sys.stdin:
+    ticks = int(line[1:]) if line[0] == "N" else 0
+    frame += ticks
+    {before_each_reply}
+    replies = {{"?": "CHYD 0.1", "!": "FAULT none", "H": state, "N": f"OK {{frame}}"}}
+    print(replies.get(line[0], "OK"), flush=True)
+""")
+    return {"name": "one", "sim": [sys.executable, "-I", "sim.py"]}
+
+
+def test_a_slow_simulator_is_not_taken_for_a_hung_one(shelves, tmp_path):
+    shelves.write(toy_simulator(tmp_path, "time.sleep(ticks * 0.07)"), reply_seconds=0.4)
+    frames = []
+    result = run(shelves.open(), lambda player: frames.append(player.board.connection.tick(40)))
+    assert (result.verdict, retries(result), frames) == (PASSED, [], [40])
+
+
+def end_simulator(connection):
+    process = connection.link._process
+    process.kill()
+    process.wait()
+
+
+@pytest.mark.parametrize("after_the_last_step", [False, True])
+def test_a_simulator_that_ends_once_has_failed(shelves, after_the_last_step):
+    def test(player):
+        if not player.findings.retries:
+            end_simulator(player.board.connection)
+        if not after_the_last_step:
+            two_yachts(player)
+
+    shelf = shelves.open(SIMULATOR)
+    result = run(shelf, test)
+    assert (result.verdict, retries(result)) == (FAILED, [])
+    assert result.summary.startswith("the firmware crashed: the simulator ")
+    assert run(shelf, two_yachts).verdict is PASSED
+
+
+@pytest.mark.parametrize("letter", ["H", "V"], ids=["when greeted", "when its build is probed"])
+def test_a_simulator_that_ends_once_before_the_first_step_has_failed(shelves, tmp_path, letter):
+    end_once = f"""if line[0] == "{letter}" and not os.path.exists("ended"):
+        open("ended", "w"), sys.exit("out of memory")"""
+    shelf = shelves.write(toy_simulator(tmp_path, end_once)).open()
+    result = run(shelf, lambda player: None, full_build=letter == "V")
+    assert (result.verdict, result.notes) == (FAILED, ["stderr: out of memory"])
+    assert [each.data.strip() for each in result.artifacts] == [b"out of memory"]
+
+
+def test_leaving_the_game_is_the_tests_doing_and_is_not_tried_again(shelves):
+    def test(player):
+        raise errors.LeftGame
+
+    result = run(shelves.open(SIMULATOR), test)
+    assert (result.verdict, retries(result)) == (RIG_ERROR, [])
+
+
+@pytest.mark.parametrize(
+    ("replies", "verdict"), [([b"OKAY\n"], FAILED), ([b"OKAY\n", b"KO\n"], RIG_ERROR)]
+)
+def test_a_command_that_gets_the_same_bad_reply_in_every_attempt_has_failed(
+    shelves, monkeypatch, replies, verdict
+):
+    read, replies = SerialLink.read, itertools.cycle(replies)
+
+    def test(player):
+        connection, reply = player.board.connection, next(replies)
+        connection.resynchronise()
+        with monkeypatch.context() as patch:
+            patch.setattr(SerialLink, "read", lambda *a: read(*a).replace(b"OK\n", reply))
+            connection.send(commands.purse(1000 + len(player.findings.retries)))
+
+    result = run(shelves.open(), test)
+    assert result.verdict is verdict
+    assert "OKAY" in result.summary or verdict is RIG_ERROR

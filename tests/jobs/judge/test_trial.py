@@ -1,8 +1,11 @@
 import time
+from unittest.mock import Mock
 
+import numpy as np
 import pytest
 
 from rig.jobs.judge import Case, Trial
+from rig.player import known_state
 from rig.player.settings import PlayerSettings
 from rig.protocol import Button, commands
 from rig.protocol.errors import LinkGlitch
@@ -106,3 +109,31 @@ def test_a_test_that_cannot_be_repeated_keeps_its_rig_error(shelves):
     assert trial.begin().settings.run_seed == 9
     result = trial.end(LinkGlitch("a reply was lost"), may_retry=False)
     assert (result.verdict, result.summary) == (Verdict.RIG_ERROR, "a reply was lost")
+
+
+def test_an_assertion_blames_the_firmware_only_if_it_is_the_tests(shelves):
+    shelf = shelves.open()
+    result = run(shelf, lambda player: known_state._ask(Mock(send=lambda *batch: [None])))
+    assert result.verdict is Verdict.RIG_ERROR
+    assert result.summary.startswith("a bug in the rig: an assertion failed in rig.player.")
+    assert run(shelf, lambda player: np.testing.assert_equal(1, 2)).verdict is Verdict.FAILED
+
+
+@pytest.mark.parametrize("spec", ["virtual", "sim:rig virtual --stdio"])
+def test_a_fresh_start_has_blank_flash(shelves, spec):
+    def test(player):
+        state = player.board.connection.state()
+        assert (state.purse, state.totals) == (500, ())
+
+    shelf = shelves.open(spec)
+    assert run(shelf, save_and_continue, saves=1).verdict is Verdict.PASSED
+    assert run(shelf, test).verdict is Verdict.FAILED
+    assert run(shelf, test, fresh_start=True).verdict is Verdict.PASSED
+
+
+def test_start_may_be_held_for_as_long_as_the_firmware_file_allows(shelves, tmp_path):
+    (tmp_path / "firmware.yaml").write_text("timings: {leave_game_hold: 240}\n")
+    connection = shelves.open().lease().connection
+    connection.send(commands.buttons(Button.START), commands.ticks(239))
+    with pytest.raises(BadInput, match="START held for 240 ticks"):
+        connection.tick(1)

@@ -1,10 +1,11 @@
 import sys
+from contextlib import closing
 
 import pytest
 
 from rig.protocol import Connection, commands
 from rig.protocol.errors import Crash, LostPort, SimulatorBug
-from rig.protocol.links import ProcessLink
+from rig.protocol.links import ProcessLink, process
 
 # Like upstream's: it reads a line at a time, and runs ticks as soon as it has read their line.
 SIMULATOR = """
@@ -15,7 +16,8 @@ for line in sys.stdin:
         frame += int(line[1:])
         if frame >= 10:
             {event}
-    print({{"?": "CHYD 0.1", "N": f"OK {{frame}}", "K": "OK"}}.get(line[0], "ERR"), flush=True)
+    replies = {{"?": "CHYD 0.1", "N": f"OK {{frame}}", "K": "OK", "L": "OK"}}
+    print(replies.get(line[0], "ERR"), flush=True)
 """
 
 
@@ -45,11 +47,75 @@ def test_other_talk_on_stderr_is_harmless_however_much(simulate):
     assert connection.raw("B") == ["ERR"]
 
 
-def test_an_exit_is_a_lost_port_with_the_last_words(simulate):
-    connection = simulate("sys.exit('left the game')")
-    for _ in range(2):
-        with pytest.raises(LostPort, match="exited with status 1, saying: left the game"):
-            connection.tick(1)
+@pytest.mark.parametrize(
+    ("event", "how"),
+    [
+        ("sys.exit(0)", "exited with status 0"),
+        ("sys.exit(1)", "exited with status 1"),
+        ("sys.exit(139)", "exited with status 139, which a shell gives for SIGSEGV"),
+        ("signal.raise_signal(signal.SIGTERM)", "died of SIGTERM|exited with status 3"),
+    ],
+)
+def test_any_ending_after_the_greeting_is_a_crash_with_all_of_stderr(simulate, event, how):
+    connection = simulate(f"print(*range(5000), sep=chr(10), file=sys.stderr); {event}")
+    for ask in (connection.tick, connection.resynchronise, lambda: connection.raw("Q")):
+        with pytest.raises(Crash, match=how) as raised:
+            ask()
+        (stderr,) = raised.value.artifacts
+        assert stderr.data.split() == [b"%d" % number for number in range(5000)]
+    assert (raised.value.notes[0], raised.value.notes[-1]) == ("stderr: 0", "stderr: 4999")
+
+
+def test_an_ending_is_seen_while_a_child_keeps_the_pipe_open(simulate):
+    child = "[sys.executable, '-Ic', 'import sys; sys.stdin.read()']"
+    connection = simulate(f"import subprocess; subprocess.Popen({child}); os._exit(1)")
+    with pytest.raises(Crash, match="exited with status 1"):
+        connection.tick(1)
+
+
+@pytest.mark.parametrize(
+    ("program", "error"),
+    [
+        ("exit('usage: sim GAME')", LostPort),
+        ("exit('==7==ERROR: AddressSanitizer: SEGV')", Crash),
+        ("exit(139)", Crash),
+    ],
+)
+def test_before_the_greeting_only_a_crash_is_the_firmwares(program, error):
+    connection = Connection(ProcessLink([sys.executable, "-Ic", program]))
+    with closing(connection), pytest.raises(error, match="exited with status"):
+        connection.hello()
+
+
+@pytest.mark.parametrize(
+    ("status", "crashed"),
+    [
+        (0xC0000005, True),
+        (0xC0000374, True),
+        (0xC0000409, True),
+        (0x80000003, True),
+        (0xC0000135, False),
+    ],
+)
+def test_windows_statuses_tell_a_crash_from_a_missing_dll(status, crashed):
+    assert process.describe_status(status) == (f"died of exception {status:#x}", crashed)
+
+
+@pytest.mark.parametrize(
+    ("ticks", "status", "error"), [(180, 0, LostPort), (179, 0, Crash), (180, 1, Crash)]
+)
+def test_only_a_clean_exit_after_start_was_held_is_no_crash(simulate, ticks, status, error):
+    connection = simulate(f"sys.exit({status})")
+    connection.raw("K 40")
+    with pytest.raises(error, match="held START" if error is LostPort else "exited"):
+        connection.raw(f"N {ticks}")
+
+
+def test_start_held_out_of_lockstep_may_end_it_too(simulate):
+    connection = simulate("sys.exit(0)")
+    connection.send(commands.buttons(0x40), commands.lockstep(False))
+    with pytest.raises(LostPort, match="held START"):
+        connection.send(commands.buttons(0), commands.ticks(1))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
