@@ -23,7 +23,7 @@ from rig.shelf.entries import Kind
 from rig.shelf.lease import Lease
 from rig.shelf.request import ShelfRequest
 from rig.shelf.shelf import open_shelf
-from rig.verdict import BadInput, ExitStatus, RigError, Verdict
+from rig.verdict import BadInput, ExitStatus, Needs, RigError, Verdict
 
 SNAP_SCALE = 3
 FILM_SCALE = 2
@@ -51,7 +51,7 @@ def run_script(
                 result = judge(
                     shelf,
                     lambda player: _perform(script, player, output),
-                    Case(str(path), path.name, str(path)),
+                    Case(str(path), path.name, str(path), needs=Needs(fresh_start=True)),
                     PlayerSettings(shelf.tuning),
                 )
                 result.again = command(shlex.split(result.again))

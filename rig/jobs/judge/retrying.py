@@ -50,7 +50,7 @@ class Retrying:
         self._strain: Counter[str] = Counter()
         self._camera_faults: Counter[str] = Counter()
         self._kinds: Counter[type] = Counter()
-        self._bad_replies: list[str | None] = []  # One for each board fault.
+        self._bad_replies: list[tuple[int, str] | None] = []  # One for each board fault.
         self._hung_at: list[int] = []
         self._felled_at: dict[int, str] = {}
 
@@ -69,7 +69,7 @@ class Retrying:
             lease.vouch()
             return fault
         bad_reply = fault.if_repeated if isinstance(fault, LinkGlitch) else None
-        self._bad_replies.append(bad_reply and f"{step} {_VARYING.sub('', bad_reply.summary)}")
+        self._bad_replies.append((step, _VARYING.sub("", bad_reply.summary)) if bad_reply else None)
         self._faults[lease.name] += 1
         self._strain[lease.name] += recovery.strain
         if recovery.game_was_stuck and recovery.cure:

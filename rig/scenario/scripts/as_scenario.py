@@ -25,7 +25,7 @@ def load_script(path: Path | str, tuning: Tuning = STOCK) -> Scenario:
     script = read_script(Path(path))
     line = script.lines[0].number
     step = PlacedStep(_WholeScript(script=script), "go to the title", line)
-    needs = Needs(saves=foreseen_saves(script, tuning))
+    needs = Needs(saves=foreseen_saves(script, tuning), fresh_start=True)
     return Scenario(script.file.stem, script.file, line, needs, (step,))
 
 
