@@ -14,6 +14,7 @@ from rig.verdict import Artifact, BadInput, Findings, FirmwareFailure, RigError,
 
 _PANEL_CAPTIONS = ("expected", "actual", "difference")
 _FILM_FRAME_MS = 120
+_MOST_FILM_FRAMES = 150  # Each takes most of a megabyte until the film is encoded.
 
 
 class Goldens:
@@ -112,9 +113,12 @@ def _evidence(expected: list[Picture], actual: list[Picture], frame: int) -> lis
     caption = "Expected, actual and difference" + (f", at frame {frame + 1}" if count > 1 else "")
     artifacts = [Artifact("golden-difference.png", caption, encode_png(still))]
     if count > 1:
-        panels = [_three_panels(expected, actual, number, scale=2) for number in range(count)]
+        first = max(min(frame, count - _MOST_FILM_FRAMES), 0)
+        shown = range(count)[first : first + _MOST_FILM_FRAMES]
+        panels = [_three_panels(expected, actual, number, scale=2) for number in shown]
+        which = "every frame" if len(shown) == count else f"frames {first + 1} to {shown.stop}"
         film = encode_gif(panels, scale=1, frame_ms=_FILM_FRAME_MS)
-        artifacts.append(Artifact("golden-difference.gif", "The same for every frame", film))
+        artifacts.append(Artifact("golden-difference.gif", f"The same for {which}", film))
     return artifacts
 
 

@@ -45,6 +45,8 @@ def load_golden(path: Path) -> list[Picture] | None:
     """Its frames, or None if there is no such file."""
     try:
         with Image.open(path, formats=["PNG"]) as image:
+            image.verify()  # Decoding alone skips checksums, and damage would blame the firmware.
+        with Image.open(path, formats=["PNG"]) as image:
             count = _frame_count(image, path)
             sheet = np.asarray(image.convert("RGB"))[..., ::-1]
     except (FileNotFoundError, NotADirectoryError):

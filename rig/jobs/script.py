@@ -76,6 +76,8 @@ def _perform(script: Script, player: Player, output: "FolderOutput") -> None:
         board.imitate_fresh_boot()
     simulator = entry.kind is Kind.SIMULATOR
     Performer(board, output, simulator=simulator).perform(script, player.findings)
+    reason = "`rig run` only writes them; pytest compares a script's with goldens"
+    player.findings.not_applicable("the pictures", reason)
 
 
 class FolderOutput:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from rig.camera.pictures import encode_png
 from rig.player.cycles_moves import SeededGame
+from rig.player.known_state import screenshot_after_fade
 from rig.player.player import Player
 from rig.player.save_pages import page_artifacts
 from rig.player.settings import DEFAULT_SEED
@@ -104,7 +105,8 @@ class SaveCycles:
         pages = None
         if board.can_reset:
             with suppress(RigProblem):
-                png = encode_png(board.connection.screenshot().picture, scale=3)
+                screenshot = screenshot_after_fade(board.connection, self._player.settings.tuning)
+                png = encode_png(screenshot.picture, scale=3)
                 caption = "The screen at the failure, before the reset that read the pages"
                 failure.artifacts.append(Artifact("failing-screen.png", caption, png))
                 pages = board.reset()

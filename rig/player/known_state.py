@@ -1,20 +1,24 @@
 """Brings a board from wherever it was left to a state like a fresh boot's, writing no flash."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from rig.camera.screens import read_stats
 from rig.player.driver import LEAN_BUILD, PATIENCE_TICKS
 from rig.player.option_screen import OptionsOnShow
-from rig.protocol import Button, Cam, Command, Connection, Focus, State, commands
+from rig.player.sight.differences import is_fading
+from rig.protocol import Button, Cam, Command, Connection, Focus, Screenshot, State, commands
 from rig.rules import STOCK, Felt, Mode, Options, Speed, Stats, Tuning
 from rig.rules.controls.menus import OptionRow
-from rig.verdict import FirmwareFailure, Skip, WedgedCam
+from rig.rules.game import ROUNDS
+from rig.verdict import FirmwareFailure, RigProblem, Skip, WedgedCam
 
 _PROBE_PURSE = 1_000_000
 _SHAKES_TO_WAIT = 3
 _TAPS_TO_END_CAM = 45
 _TICKS_BETWEEN_TAPS = 4
 _ITEMS_BELOW_TOP = 3
+_FADES_TO_WAIT = 3  # Out and in, with one to spare.
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,21 @@ def hand_back(connection: Connection, tuning: Tuning = STOCK) -> None:
             commands.autoplay(False),
             commands.lockstep(False),
         )
+
+
+def screenshot_after_fade(connection: Connection, tuning: Tuning = STOCK) -> Screenshot:
+    """A picture for people, once a test is over: in a fade it would be dim or black."""
+    screenshot = connection.screenshot()
+    with connection.traced_as("# A fade was run to its end, for a picture."), suppress(RigProblem):
+        for _ in range(_FADES_TO_WAIT):
+            if not is_fading(screenshot):
+                break
+            state = connection.state()
+            if state.busy and state.round == ROUNDS - 1:  # The house might end the game, and save.
+                break
+            connection.send(commands.buttons(0), commands.ticks(tuning.timings.fade))
+            screenshot = connection.screenshot()
+    return screenshot
 
 
 def _ask(connection: Connection, *before: Command) -> State:

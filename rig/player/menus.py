@@ -10,6 +10,7 @@ from rig.player.model import Screen
 from rig.player.option_screen import OptionsOnShow
 from rig.player.pacing import Pacer
 from rig.player.sight import Sight
+from rig.player.sight.differences import is_fading
 from rig.rules import Felt, IllegalMove, Options, Speed, Stats
 from rig.rules.controls.cursor import NO_FOCUS, ON_CARD, ON_DICE
 from rig.rules.controls.menus import OptionRow, PauseItem, TitleItem, title_items
@@ -62,11 +63,15 @@ class Menus:
             raise ModelMismatch("the options do not follow the buttons", wrong)
         self._pick(B)
 
-    def read_options(self) -> OptionsOnShow:
-        """This leaves the options screen up."""
+    def read_options(self, *, with_colour: bool = False) -> OptionsOnShow:
+        """This leaves the options screen up. `with_colour` waits until the felt can be judged."""
         if self._model.screen is not Screen.OPTIONS:
             self._driver.jump(Screen.OPTIONS)
         screenshot = self._driver.screenshot()
+        if with_colour and is_fading(screenshot):
+            self._pacer.wait(2 * self._model.casino.tuning.timings.fade)
+            if is_fading(screenshot := self._driver.last_picture()):
+                self._driver.findings.not_applicable("the felt's colour", "the screen stayed dim")
         seen = OptionsOnShow.read(screenshot, self._model.casino.tuning)
         self._sight.check_felt(screenshot, seen.felt)
         return seen

@@ -169,7 +169,8 @@ class Sitting:
     def _menu_differences(self, values: Mapping[str, Any]) -> list[Mismatch]:
         found = []
         if "options" in values:
-            found += self.menus.read_options().differences(**values["options"])
+            options = self.menus.read_options(with_colour="felt" in values["options"])
+            found += options.differences(**values["options"])
         if "stats" in values:
             now, before = self.menus.read_stats(), self.model.stats_at_start
             require_known_stats(self.model)

@@ -8,7 +8,7 @@ from rig.verdict import BadInput, FirmwareFailure, RigError, RigProblem, Skip
 def as_rig_problem(error: BaseException) -> BaseException:
     """Only a check that fails blames the firmware. A test that breaks has not judged it."""
     if isinstance(error, BadInput):
-        return RigError(f"bad input: {error.cause}")
+        return RigError(f"bad input: {error}")
     if isinstance(error, RigProblem | KeyboardInterrupt | pytest.exit.Exception):
         return error
     if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):

@@ -13,6 +13,7 @@ from rig.protocol import Screenshot
 from rig.verdict import BadInput, Findings, FirmwareFailure, RigError, Skip
 from tests.camera.screens.tables import TABLE, shot, table
 
+PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 STILL = [table()]
 FILM = [table(purse=purse) for purse in range(10)]
 
@@ -125,6 +126,16 @@ def test_a_damaged_golden_is_bad_input_until_it_is_updated(tmp_path, data):
     with pytest.raises(BadInput, match=r"card\.png: .*--rig-update-goldens"):
         compare(tmp_path, "card", STILL)
     assert record(tmp_path, "card", STILL) == ["virtual/card.png (was damaged)"]
+
+
+def test_no_flipped_bit_in_a_golden_blames_the_firmware(tmp_path):
+    record(tmp_path, "card", STILL)
+    path = tmp_path / "virtual/card.png"
+    whole = path.read_bytes()
+    for place in range(0, len(whole) - len(PNG_END), 5):
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 0x10]) + whole[place + 1 :])
+        with pytest.raises(BadInput, match=r"card\.png: "):
+            compare(tmp_path, "card", STILL)
 
 
 def test_a_newer_golden_is_refused_and_never_overwritten(tmp_path, monkeypatch):

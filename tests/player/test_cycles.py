@@ -1,10 +1,15 @@
 from dataclasses import replace
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
-from rig.player import Player
+from rig.jobs.judge import Case, judge
+from rig.player import Player, PlayerSettings
 from rig.player.cycles import SaveCycles
-from rig.verdict import FirmwareFailure, StepRecord
+from rig.shelf.request import ShelfRequest
+from rig.shelf.shelf import open_shelf
+from rig.verdict import FirmwareFailure, Needs, StepRecord
 
 
 def saves_of(board, cycles, seed=1):
@@ -38,6 +43,20 @@ def test_a_failure_tells_the_cycle_its_moves_and_the_scenarios_line(start_board)
         "save, soft reboot",
     )
     assert "save-pages.txt" in [artifact.filename for artifact in caught.value.artifacts]
+
+
+def test_a_lost_save_is_headlined_as_one_and_pictured_after_the_fade():
+    with open_shelf(ShelfRequest(boards=("virtual:fault=save-dropped",))) as shelf:
+        case = Case("soak", "soak", needs=Needs(saves=1))
+        result = judge(shelf, lambda player: SaveCycles(player, 1).run(1), case, PlayerSettings())
+    assert (result.summary, result.mismatches) == ("the save was lost: the game started afresh", [])
+    assert "to make this save unique" in result.notes[0]
+    brightest = {
+        each.filename: Image.open(BytesIO(each.data)).convert("L").getextrema()[1]
+        for each in result.artifacts
+        if each.filename.endswith(".png")
+    }
+    assert brightest == {"failing-screen.png": 255, "last-screen.png": 255}
 
 
 def test_a_number_skipped_between_two_readings_of_the_pages_is_found(start_board):

@@ -3,6 +3,7 @@
 import pytest
 
 from rig.player import Player, known_state
+from rig.player.sight import differences
 from rig.rules import IllegalMove
 from rig.scenario import parse_scenario, run_scenario
 from rig.verdict import BadInput, FirmwareFailure, RigError
@@ -114,6 +115,12 @@ def test_a_check_of_nothing_is_refused(sound, move):
     player.new_game()
     with pytest.raises(IllegalMove):
         move(player)
+
+
+def test_an_expected_felt_is_judged_by_its_colour_though_the_screen_fades_in(sound, monkeypatch):
+    monkeypatch.setattr(differences, "FELT_RGB444", differences.FELT_RGB444[::-1])
+    with pytest.raises(FirmwareFailure, match="the felt is the wrong colour"):
+        play(sound, {}, [{"expect": {"options": {"felt": "green"}}}])
 
 
 def test_statistics_that_were_unreadable_at_the_start_are_listed_and_never_blamed(

@@ -1,12 +1,14 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 
 import pytest
+import yaml
 
+from rig.files.firmware_file import load_tuning
 from rig.jobs.judge import Case, judge
 from rig.player.settings import PlayerSettings
 from rig.rules.tuning import STOCK
-from rig.scenario import load_scenarios, run_scenario
+from rig.scenario import load_scenarios, parse_scenario, run_scenario
 from rig.shelf.request import ShelfRequest
 from rig.shelf.shelf import open_shelf
 from rig.verdict import Verdict
@@ -21,8 +23,8 @@ scenarios:
 """
 
 
-def run(scenarios, spec="virtual", tuning=STOCK):
-    with open_shelf(ShelfRequest(boards=(spec,))) as shelf:
+def run(scenarios, spec="virtual", tuning=STOCK, **request):
+    with open_shelf(ShelfRequest(boards=(spec,), **request)) as shelf:
         return [
             judge(
                 shelf,
@@ -78,3 +80,40 @@ def test_the_rule_scenarios_do_not_depend_on_timing(spec):
     names = ("joker", "scoring", "dealer", "party", "purse", "save_mid_turn", "reboot_continue")
     results = run([it for name in (*names, "controls") for it in shipped(name)], spec)
     assert [(it.name, it.summary) for it in results if it.verdict is not Verdict.PASSED] == []
+
+
+def test_every_key_of_firmware_yaml_is_followed_by_the_judge_and_the_virtual_board(tmp_path):
+    timings = asdict(STOCK.retimed(1.5).timings)
+    timings |= {"repeat_start": 12, "repeat_every": 3, "clear_stats_hold": 40}
+    retuned = {
+        "starting_purse": 2000, "antes": [10, 50, 200], "paytable": {20: 2, 900: 7},
+        "win_pays": 3, "tie_pays": 2, "yacht_pays": 4, "upper_bonus_ante_divisor": 2,
+        "full_house": 27, "small_straight": 33, "large_straight": 44, "yacht": 60,
+        "upper_bonus": 45, "upper_bonus_from": 20, "yacht_bonus": 70, "house": "exact",
+        "house_par": {"chance": 10}, "house_point_value": 7, "house_upper_value": 40,
+        "house_yacht_bonus_value": 5, "timings": timings,
+    }  # fmt: skip
+    assert retuned.keys() == asdict(STOCK).keys()
+    path = tmp_path / "firmware.yaml"
+    path.write_text(yaml.safe_dump(retuned))
+    tuning = load_tuning(path)
+    steps = [
+        {"turn": {"dice": 66666, "box": "yacht", "see": True}},
+        {"turn": {"dice": 66666, "box": "sixes"}},
+        {"turn": {"dice": 22333, "box": "full_house"}},
+        {"turn": {"dice": 12346, "box": "small_straight"}},
+        {"turn": {"dice": 12345, "box": "large_straight"}},
+        {"expect": {"total": 309, "purse": 2375, "bonus_yachts": 1, "options": {"ante": 50}}},
+        "roll",
+        {"see": "card"},
+        {"press": {"buttons": "RIGHT", "ticks": 15}},
+        {"expect": {"cursor": "die 4"}},
+        {"autoplay": "game"},
+        {"expect": {"purse": 2475}},
+        "reboot",
+        {"new_game": "dealer"},
+        {"autoplay": 3},
+    ]
+    scenario = parse_scenario({"name": "n", "game": {"ante": 50}, "steps": steps}, tuning)
+    (result,) = run([scenario], tuning=tuning, tuning_file=path)
+    assert result.verdict is Verdict.PASSED, f"{result.step}: {result.summary} {result.mismatches}"

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from rig.player.known_state import screenshot_after_fade
 from rig.shelf.lease import Lease
 from rig.verdict import Artifact, BoardFault, RigProblem
 
@@ -29,5 +30,5 @@ def gather_evidence(lease: Lease, problem: BaseException) -> list[Artifact]:
 def _screenshot(lease: Lease) -> Artifact:
     from rig.camera.pictures import encode_png
 
-    png = encode_png(lease.connection.screenshot().picture, _SCREENSHOT_SCALE)
+    png = encode_png(screenshot_after_fade(lease.connection).picture, _SCREENSHOT_SCALE)
     return Artifact("last-screen.png", "The screen when the test stopped", png)

@@ -39,13 +39,17 @@ def card_differences(
     return _unequal(*pairs)
 
 
+def is_fading(screenshot: Screenshot) -> bool:
+    return bool((screenshot.palette[WHITE] != 255).any())
+
+
 def felt_differences(screenshot: Screenshot, felt: int) -> list[Mismatch]:
     """Nothing during a fade, which changes every colour."""
+    if is_fading(screenshot):
+        return []
     colours = [
         int(red) << 8 | int(green) << 4 | int(blue) for blue, green, red in screenshot.palette // 17
     ]
-    if colours[WHITE] != 0xFFF:
-        return []
     shown = tuple(colours[DARK_FELT : LIGHT_FELT + 1])
     return _unequal(("felt", _felt(FELT_RGB444[felt]), _felt(shown)))
 

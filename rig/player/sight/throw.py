@@ -34,6 +34,7 @@ class ThrowCheck:
         self.screenshots: list[Screenshot] = []
         self._looks: list[Look] = []
         self._on_screen: DiceReading | None = None
+        self._frames_read = 0  # The screenshots that this reading is of.
         self._on_glass: DiceReading | None = None
 
     def look_at_crane(self) -> None:
@@ -57,11 +58,13 @@ class ThrowCheck:
         if not on_screen.sure:
             raise self._unreadable("screenshots", on_screen)
         if on_screen.faces != self._thrown:
-            raise self._failure("the firmware painted a wrong face")
+            raise self._failure(f"the firmware painted a wrong face: {self._swaps(on_screen)}")
         assert on_glass is not None
         if not on_glass.sure:
             raise self._unreadable("photographs", on_glass)
-        raise self._failure("the panel shows a wrong face, though the screenshot is right")
+        raise self._failure(
+            f"the panel shows a wrong face, though the screenshot is right: {self._swaps(on_glass)}"
+        )
 
     def check_plate(self, held: Sequence[int], roll_number: int | None) -> None:
         plate = self._plate()
@@ -90,7 +93,9 @@ class ThrowCheck:
             return False
         if not self._confirms(self._on_screen):
             reading = read_dice(*(screenshot.picture for screenshot in self.screenshots))
-            self._on_screen = _firmer(self._on_screen, reading)
+            earlier, self._on_screen = self._on_screen, _firmer(self._on_screen, reading)
+            if self._on_screen is not earlier:
+                self._frames_read = len(self.screenshots)
         return True
 
     def _photograph(self) -> None:
@@ -128,6 +133,15 @@ class ThrowCheck:
             artifacts=self._evidence(),
         )
 
+    def _swaps(self, reading: DiceReading) -> str:
+        thrown, shown = Counter(self._thrown), Counter(reading.faces)
+        missing, surplus = list((thrown - shown).elements()), list((shown - thrown).elements())
+        if len(missing) != len(surplus):
+            return f"{len(reading.faces)} dice show, and {len(self._thrown)} were thrown"
+        if len(missing) == 1:
+            return f"a {missing[0]} shows as a {surplus[0]}"
+        return f"{faces_text(missing)} show as {faces_text(surplus)}"
+
     def _failure(self, summary: str) -> FirmwareFailure:
         witnesses = (("screenshot shows", self._on_screen), ("camera sees", self._on_glass))
         mismatches = [
@@ -139,19 +153,34 @@ class ThrowCheck:
 
     def _evidence(self) -> list[Artifact]:
         pictures = [screenshot.picture for screenshot in self.screenshots]
-        outlined = outline_dice(pictures[-1], read_dice(*pictures), 4)
+        # A verdict may rest on the earlier frames, and the dice move on in the later ones.
+        reading = self._on_screen or read_dice(*pictures)
+        outlined = outline_dice(pictures[self._frames_read - 1], reading, 4, self._thrown)
         artifacts = [
-            Artifact("dice-screenshot.png", "The screenshot, as read", encode_png(outlined)),
+            Artifact(
+                "dice-screenshot.png",
+                self._caption("The screenshot", reading),
+                encode_png(outlined),
+            ),
             Artifact("dice-frames.gif", "Each frame that was read", encode_gif(pictures, 3, 250)),
         ]
         if self._on_glass is not None:
             look = self._looks[-1]
-            outlined = outline_dice(look.picture, self._on_glass, 4)
+            outlined = outline_dice(look.picture, self._on_glass, 4, self._thrown)
             artifacts += [
-                Artifact("dice-camera.png", "The panel, as read", encode_png(outlined)),
+                Artifact(
+                    "dice-camera.png",
+                    self._caption("The panel", self._on_glass),
+                    encode_png(outlined),
+                ),
                 Artifact("dice-photo.jpg", "The camera's own frame", encode_jpeg(look.photo)),
             ]
         return artifacts
+
+    def _caption(self, what: str, reading: DiceReading) -> str:
+        if not reading.sure or reading.faces == self._thrown:
+            return f"{what}, as read"
+        return f"{what}: {self._swaps(reading)}. A bold ring marks each die that may be wrong."
 
 
 def _firmer(earlier: DiceReading | None, later: DiceReading) -> DiceReading:

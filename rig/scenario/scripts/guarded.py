@@ -21,6 +21,7 @@ _FREE_POLL_S = 0.25
 class GuardedBoard:
     def __init__(self, board: Board, tuning: Tuning) -> None:
         self.connection = board.connection
+        self.has_run_free = False  # From then on, its pictures depend on the clock.
         self._before_save: Callable[[], None] = board.before_save
         self._tuning = tuning
         self._menus = MenuWatch(tuning.timings)
@@ -52,6 +53,7 @@ class GuardedBoard:
     def run_free(self, seconds: float, every_s: float, action: Callable[[], None]) -> None:
         """Leave lockstep for a while, calling `action` at the start and then every so often."""
         self._guard(round(seconds * TICKS_A_SECOND) + 1)
+        self.has_run_free = True
         self.connection.send(commands.lockstep(False))
         started, actions = time.monotonic(), 0
         while (elapsed := time.monotonic() - started) < seconds:
@@ -81,6 +83,7 @@ class GuardedBoard:
 
     def _note(self, line: str) -> None:
         self._menus.note_line(line)
+        self.has_run_free |= line.startswith("L") and not re.match("L[ ,]*0*[1-9]", line)
         if mask := re.match("K[ ,]*([0-9a-fA-F]*)", line):
             self._buttons = int(mask[1] or "0", 16) & 0xFF
         elif line.startswith(("A", "V")):

@@ -44,12 +44,15 @@ class Performer:
         self._connection.send(commands.hello(), commands.lockstep(True))
         for line in script.lines:
             findings.steps.append(StepRecord(line.text, line.number))
+            if line.verb == "rec_start":
+                self._drop_recording(findings)
             try:
                 getattr(self, line.verb)(*line.arguments)
             except BadInput as problem:
                 if problem.file is not None:
                     raise
                 raise BadInput(f"{line.text}: {problem.cause}", script.file, line.number) from None
+        self._drop_recording(findings)
 
     def wait(self, ticks: int) -> None:
         recording = self._recording
@@ -129,6 +132,11 @@ class Performer:
             self.say("Q")
         else:
             self._output.print("cal: left out, since only a simulator answers it")
+
+    def _drop_recording(self, findings: Findings) -> None:
+        if self._recording:
+            findings.not_applicable("a film", "its `rec start` has no `rec stop`")
+        self._recording = None
 
     def _shoot(self, film: list[Screenshot]) -> None:
         if len(film) == MAX_PICTURES:

@@ -2,13 +2,16 @@
 
 import itertools
 import json
+from io import BytesIO
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from rig.camera import panel_check
 from rig.camera.dice import DiceReading
+from rig.camera.dice.outline import WRONG_BGR
 from rig.camera.dice.reader import DieReading
 from rig.player.sight import throw
 from rig.player.sight.fingerprint import tumble_fingerprint
@@ -119,6 +122,22 @@ def test_a_wrong_screenshot_blames_the_painting(scripted):
         "dice-camera.png",
         "dice-photo.jpg",
     ]
+
+
+@pytest.mark.parametrize(
+    ("shown", "words", "marked"),
+    [
+        ((2, 3, 1), "a 6 shows as a 1", [False, False, True]),
+        ((2, 3, 2), "a 6 shows as a 2", [True, False, True]),
+        ((1, 3, 5), "2 6 show as 1 5", [True, False, True]),
+    ],
+)
+def test_the_dice_that_may_be_wrong_are_marked_and_named(scripted, shown, words, marked):
+    failure = raised(FirmwareFailure, scripted({1: reading(*shown)}))
+    assert failure.summary == f"the firmware painted a wrong face: {words}"
+    picture = np.asarray(Image.open(BytesIO(failure.artifacts[0].data)))
+    ring_bottoms = [picture[4 * (60 + 8) + 2, 4 * x + 2] for x in (20, 40, 60)]
+    assert [tuple(rgb[::-1]) == WRONG_BGR for rgb in ring_bottoms] == marked
 
 
 def test_a_wrong_photograph_alone_blames_the_panel(scripted):
