@@ -82,6 +82,7 @@ def test_the_rule_scenarios_do_not_depend_on_timing(spec):
     assert [(it.name, it.summary) for it in results if it.verdict is not Verdict.PASSED] == []
 
 
+@pytest.mark.slow
 def test_every_key_of_firmware_yaml_is_followed_by_the_judge_and_the_virtual_board(tmp_path):
     timings = asdict(STOCK.retimed(1.5).timings)
     timings |= {"repeat_start": 12, "repeat_every": 3, "clear_stats_hold": 40}
