@@ -51,3 +51,13 @@ def test_every_fault_keeps_its_name(quick_rig, stored):
 )
 def test_each_schema_is_printed(quick_rig, kind, key):
     assert f'"{key}"' in json.dumps(json.loads(quick_rig("schema", kind)))
+
+
+def test_a_board_spec_takes_every_setting_of_a_virtual_board(project):
+    settings = """lean=no fault=wrong-face faults=panel-dead flash=a.flash flash_file=b.flash
+        retime=1.5 tumbles=90 tumble_salt=1 old_firmware=no release=no no_game=no
+        bootloader_version=2 revision=1 serial=CG0123456789ABCDEF00000001 paced=no perf away_s=0
+        boot_s=0 dead=no mute=no mute_after=99999 unplug_after=99999 replug_s=1 worn=no
+        link_faults=0 link_fault_kinds=lost link_seed=1 stall_s=1 socket"""
+    spec = "virtual:greeting=CHYD 0.7," + ",".join(settings.split())
+    assert "CHYD 0.7" in project.rig("boards", "--board", spec).replace(spec, "")
