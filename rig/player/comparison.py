@@ -5,6 +5,7 @@ from rig.player.wording import box_name, cursor_name, held_positions, round_on_s
 from rig.protocol import Cam, Focus, State
 from rig.rules import Box
 from rig.rules.dice import DICE_COUNT
+from rig.rules.game import Scored
 from rig.verdict import Mismatch
 
 
@@ -85,9 +86,17 @@ def _explain(model: Model, name: str) -> str:
     last = model.last_score
     if name == "purse" and last and last.paid and model.game.is_over:
         return f"this last score and the game's end pay {last.paid}"
+    if name == "purse" and last and last.paid:
+        return f"the last score pays {last.paid}, for {_paid_for(last.scored)}"
     if name == "held" and model.house_is_playing:
         return f"the house's plan for {spell(model.game.dice)}"
     return ""
+
+
+def _paid_for(scored: Scored) -> str:
+    yacht = "a further yacht" if scored.yacht_bonus else "a yacht"
+    reasons = {yacht: scored.is_yacht, "the upper bonus": scored.upper_bonus}
+    return " and ".join(reason for reason, applies in reasons.items() if applies)
 
 
 def _screen_mismatches(model: Model, expected: State, actual: State) -> list[Mismatch]:

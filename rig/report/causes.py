@@ -1,4 +1,4 @@
-"""Failures that look alike, gathered so that one bug reads as one."""
+"""Failures that look alike, gathered so that one bug reads as one, and two bugs as two."""
 
 import re
 from collections import defaultdict
@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rig.report.records import Entry
-from rig.verdict import Mismatch, Verdict
+from rig.verdict import Mismatch, Result, Verdict
 
-# A value that is off by more amounts than this has one cause, whose size depends on the play.
-MOST_AMOUNTS_KEPT_APART = 3
-_PARTICULARS = re.compile(r"0x[0-9a-f]+|-?\d+([ ,.]+\d+)*|'[^']*'", re.IGNORECASE)
+# These say no more than that a value is wrong, so the value makes the headline.
+_BARE_SUMMARIES = ("", "the board and the rules disagree", "the board is not as the test expects")
+_NUMBERS = re.compile(r"0x[0-9a-f]+|-?\d+([ ,.]+\d+)*|\bb'[^']*'", re.IGNORECASE)
+_ASSERTION = re.compile(r"\s*(assert\b|an assertion failed)")
+_VERB = re.compile(r"[\w.]*")
 
 
 @dataclass(frozen=True)
@@ -24,55 +26,88 @@ class Cause:
 
 
 def find_causes(entries: Iterable[Entry]) -> list[Cause]:
-    """Firmware failures before rig errors, and the commonest first."""
-    by_symptom: defaultdict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    """The commonest failure, and then the rest by size, so that a short list hides the least."""
+    by_symptom: defaultdict[tuple[object, ...], list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: (entry.file, entry.line or 0)):
         if entry.in_trouble:
-            by_symptom[_symptom(entry)].append(entry)
-    causes = [
-        Cause(_title(group), group) for alike in by_symptom.values() for group in _by_amount(alike)
-    ]
-    return sorted(causes, key=lambda it: (it.verdict is not Verdict.FAILED, -len(it.entries)))
+            by_symptom[entry.verdict, *_symptom(entry)].append(entry)
+    causes = [Cause(_title(group), group) for group in by_symptom.values()]
+    causes.sort(key=lambda it: (-len(it.entries), it.verdict is not Verdict.FAILED))
+    lead = next((cause for cause in causes if cause.verdict is Verdict.FAILED), None)
+    return sorted(causes, key=lambda cause: cause is not lead)
 
 
-def _symptom(entry: Entry) -> tuple[str, ...]:
-    if entry.mismatches:
-        first = entry.mismatches[0]
-        return entry.verdict, _PARTICULARS.sub("#", first.field), first.witness
-    return entry.verdict, _PARTICULARS.sub("#", _first_line(entry.summary))
+def headline(result: Result) -> str:
+    summary = _summary(result)
+    if not result.mismatches:
+        if _is_assertion(result) and result.file and result.line:
+            return f"{summary} (at {result.file}:{result.line})"
+        return summary or result.verdict
+    first = result.mismatches[0]
+    if excess := _excess(result):
+        return _off_by(first, [excess])
+    values = f"{first.field}: expected {first.expected}, {first.witness} {first.actual}"
+    return values if summary in _BARE_SUMMARIES else f"{summary} ({values})"
 
 
-def _by_amount(alike: list[Entry]) -> list[list[Entry]]:
-    groups: defaultdict[int | None, list[Entry]] = defaultdict(list)
-    for entry in alike:
-        groups[_excess(entry.mismatches[0]) if entry.mismatches else None].append(entry)
-    scales_with_the_ante = any(first.field == "purse" for first in alike[0].mismatches[:1])
-    if scales_with_the_ante or len(groups) > MOST_AMOUNTS_KEPT_APART:
-        return [alike]
-    return list(groups.values())
+def _symptom(entry: Entry) -> tuple[object, ...]:
+    """What two results must share to have one cause. In doubt, they are kept apart."""
+    if entry.verdict is Verdict.RIG_ERROR:
+        return (_without(_masked(entry.board), _masked(_summary(entry))),)
+    summary = _without(entry.board, _summary(entry))
+    if not entry.mismatches:
+        # A crash's address and a golden's name tell bugs apart. An assertion's values do not.
+        return (entry.file, entry.line, _masked(summary)) if _is_assertion(entry) else (summary,)
+    first, excess = entry.mismatches[0], _excess(entry)
+    value = _masked(first.field), first.witness
+    if summary not in _BARE_SUMMARIES:
+        return *value, _masked(summary.partition(": ")[0])
+    verb = _VERB.findall(entry.step)[0]
+    if not excess:
+        return *value, verb, _masked(first.why)
+    if first.field != "purse":
+        return *value, excess
+    # A wrong payment grows with the ante, and different payments are often of one ante.
+    return (*value, _masked(first.why), excess > 0) if first.why else (*value, verb, excess)
 
 
-def _excess(mismatch: Mismatch) -> int | None:
+def _title(group: list[Entry]) -> str:
+    if excesses := [excess for entry in group if (excess := _excess(entry))]:
+        return _off_by(group[0].mismatches[0], excesses)
+    title = headline(group[0])
+    return title if all(headline(entry) == title for entry in group) else f"{title}, and the like"
+
+
+def _excess(result: Result) -> int | None:
+    """How far off the first value is, unless the summary has more to tell."""
+    if not result.mismatches or _summary(result) not in _BARE_SUMMARIES:
+        return None
+    first = result.mismatches[0]
     try:
-        return int(mismatch.actual) - int(mismatch.expected)
+        return int(first.actual) - int(first.expected)
     except ValueError:
         return None
 
 
-def _title(group: list[Entry]) -> str:
-    example = group[0]
-    if not example.mismatches:
-        return _first_line(example.summary) or example.verdict
-    first = example.mismatches[0]
-    excesses = {_excess(entry.mismatches[0]) for entry in group}
-    if len(excesses) == 1 and (excess := excesses.pop()):
-        symptom = f"{first.field} is {abs(excess)} too {'high' if excess > 0 else 'low'}"
-        return f"{symptom} ({first.why})" if first.why else symptom
-    symptom = f"{first.field}: expected {first.expected}, {first.witness} {first.actual}"
-    if first.witness != Mismatch.witness:  # Something was seen, and the summary names the culprit.
-        symptom = f"{_first_line(example.summary)} ({symptom})"
-    return symptom if len(group) == 1 else f"{symptom}, and the like"
+def _off_by(example: Mismatch, excesses: list[int]) -> str:
+    least, most = min(map(abs, excesses)), max(map(abs, excesses))
+    amount = str(least) if least == most else f"{least} to {most}"
+    symptom = f"{example.field} is {amount} too {'high' if excesses[0] > 0 else 'low'}"
+    why = example.why if least == most else f"in one test, {example.why}"
+    return f"{symptom} ({why})" if example.why else symptom
 
 
-def _first_line(text: str) -> str:
-    return text.strip().partition("\n")[0]
+def _is_assertion(result: Result) -> bool:
+    return any(_ASSERTION.match(text) for text in (result.summary, *result.notes))
+
+
+def _summary(result: Result) -> str:
+    return result.summary.strip().partition("\n")[0]
+
+
+def _without(board: str, text: str) -> str:
+    return re.sub(rf"(?<![\w-]){re.escape(board)}(?![\w-])", "#", text) if board else text
+
+
+def _masked(text: str) -> str:
+    return _NUMBERS.sub("#", text)

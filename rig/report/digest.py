@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 
 from rig.report.causes import Cause, find_causes
-from rig.report.records import Entry, Run, Series
+from rig.report.records import JUDGED, Entry, Run, Series, SoakFigures
 from rig.verdict import UnmadeCheck, Verdict
 
 VIRTUAL_NOTICE = "No firmware was tested: this run used only virtual boards."
@@ -13,6 +14,25 @@ VIRTUAL_NOTICE = "No firmware was tested: this run used only virtual boards."
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def more_causes(causes: list[Cause]) -> str:
+    """How much a shortened list of causes leaves out."""
+    counts = Counter(entry.verdict for cause in causes for entry in cause.entries)
+    nouns = {Verdict.FAILED: "failure", Verdict.RIG_ERROR: "rig error"}
+    sizes = [counted(counts[verdict], noun) for verdict, noun in nouns.items() if counts[verdict]]
+    return f"and {counted(len(causes), 'more cause')} of {' and '.join(sizes)}"
+
+
+def describe_soak(soak: SoakFigures) -> str:
+    if not soak.cycles:
+        return "no cycle was completed"
+    pages = f"read {counted(soak.page_reads, 'time')}" if soak.page_reads else "never read"
+    return (
+        f"{counted(soak.cycles, 'good cycle')} in {timedelta(seconds=round(soak.duration_s))}, "
+        f"{soak.ticks / soak.cycles:.0f} ticks a cycle, "
+        f"{counted(soak.hard_resets, 'real reset')}, save pages {pages}"
+    )
 
 
 @dataclass(frozen=True)
@@ -88,6 +108,30 @@ class Digest:
         return [entry for entry in self.run.results if entry.fixed]
 
     @cached_property
+    def uncompared(self) -> list[Entry]:
+        """Judged now, with no earlier result to set beside it. Failures come first."""
+        entries = [it for it in self.run.results if it.verdict in JUDGED and it.before is None]
+        return sorted(entries, key=lambda entry: entry.verdict is not Verdict.FAILED)
+
+    @property
+    def changes(self) -> str:
+        """Empty if nothing was compared."""
+        compared = sum(entry.before is not None for entry in self.run.results)
+        if not compared:
+            return ""
+        changes = f"{len(self.newly_failing):,} newly failing, {len(self.fixed):,} fixed"
+        if not self.uncompared:
+            return changes
+        failed = sum(entry.verdict is Verdict.FAILED for entry in self.uncompared)
+        rest = {"failed": failed, "passed": len(self.uncompared) - failed}
+        others = " and ".join(f"{count:,} {verdict}" for verdict, count in rest.items() if count)
+        return f"{changes} of {compared:,} compared; {others} with no earlier result to compare"
+
+    @cached_property
+    def soaks(self) -> list[Entry]:
+        return sorted((it for it in self.run.results if it.soak), key=lambda it: it.name)
+
+    @cached_property
     def retried(self) -> list[Entry]:
         return [entry for entry in self.run.results if entry.findings.retries]
 
@@ -97,7 +141,7 @@ class Digest:
         for entry in self.run.results:
             if entry.verdict is Verdict.SKIPPED:
                 by_reason[entry.summary].append(entry)
-        return dict(by_reason)
+        return dict(sorted(by_reason.items(), key=lambda item: -len(item[1])))
 
     @cached_property
     def unmade(self) -> Counter[UnmadeCheck]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from rig.report.causes import Cause
 from rig.report.charts import lay_out
-from rig.report.digest import Digest, counted
+from rig.report.digest import Digest, counted, more_causes
 from rig.report.exhibits import Exhibit, Exhibits
 from rig.report.matrix import NO_BOARD, arrange
 from rig.report.records import MOST_STEPS_KEPT, Run
@@ -83,6 +83,7 @@ def _template() -> "jinja2.Template":
     )
     environment.filters.update(
         counted=counted,
+        more_causes=more_causes,
         place=place,
         circumstances=circumstances,
         duration=_duration,

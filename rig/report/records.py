@@ -9,6 +9,7 @@ from rig.verdict import Result, Verdict
 
 MOST_STEPS_KEPT = 200
 INTERRUPTED = "it was interrupted"
+JUDGED = (Verdict.PASSED, Verdict.FAILED)
 TROUBLE = (Verdict.FAILED, Verdict.RIG_ERROR)
 
 
@@ -47,13 +48,28 @@ class SourceLine:
     text: str
 
 
+@dataclass(frozen=True)
+class SoakFigures:
+    """What one board's soak has done, resumptions included."""
+
+    first_cycle: int
+    hard_every: int
+    cycles: int  # Only the good ones.
+    hard_resets: int
+    page_reads: int
+    ticks: int
+    duration_s: float
+
+
 @dataclass
 class Entry(Result):
     """A result whose artifacts have been written to the run's folder."""
 
     evidence: list[Evidence] = field(default_factory=list)
     excerpt: list[SourceLine] = field(default_factory=list)
-    before: Verdict | None = None  # In the last run that judged this test.
+    before: Verdict | None = None  # In the last run that this result can be compared with.
+    before_run: str = ""  # That run's folder.
+    soak: SoakFigures | None = None
 
     @property
     def in_trouble(self) -> bool:

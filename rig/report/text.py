@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rig.report.causes import Cause
-from rig.report.digest import Digest, counted
+from rig.report.digest import Digest, counted, describe_soak, more_causes
 from rig.report.records import Run
 from rig.shelf.health import describe_health
 from rig.verdict import Result, Verdict
@@ -48,6 +48,7 @@ def summary_lines(run: Run) -> list[str]:
     """The closing words of a run. The last line is its verdict."""
     digest = Digest(run)
     lines = [
+        *(f"{it.name}: {describe_soak(it.soak)}" for it in digest.soaks if it.soak),
         *_causes(digest.causes),
         *_changes(digest),
         *_left_out(digest),
@@ -68,7 +69,7 @@ def _causes(causes: list[Cause]) -> Iterator[str]:
         yield f"{counted(len(cause.entries), noun)}{shared}: {cause.title}"
         yield from _examples([f"{place(it)}: {it.name}".lstrip(": ") for it in cause.entries])
     if rest := causes[MOST_CAUSES:]:
-        yield f"and {counted(len(rest), 'more cause')}, in the report"
+        yield f"{more_causes(rest)}, in the report"
 
 
 def _examples(lines: Sequence[str]) -> Iterator[str]:
@@ -79,8 +80,7 @@ def _examples(lines: Sequence[str]) -> Iterator[str]:
 
 def _changes(digest: Digest) -> Iterator[str]:
     if digest.newly_failing or digest.fixed:
-        failing, fixed = len(digest.newly_failing), len(digest.fixed)
-        yield f"since the last run: {failing:,} newly failing, {fixed:,} fixed"
+        yield f"since the last run: {digest.changes}"
 
 
 def _left_out(digest: Digest) -> Iterator[str]:

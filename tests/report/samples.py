@@ -19,14 +19,15 @@ scenarios:
 """
 
 
-def png():
+def png(width=128, height=128):
     stream = io.BytesIO()
-    Image.new("RGB", (128, 128), "green").save(stream, "PNG")
+    Image.new("RGB", (width, height), "green").save(stream, "PNG")
     return stream.getvalue()
 
 
 def passed(name="it works", **fields):
     defaults = {"file": "joker.yaml", "line": 2, "board": "shelf-1", "firmware": "CHYD 0.1"}
+    defaults["seed"] = 1
     verdict = fields.pop("verdict", Verdict.PASSED)
     return Entry(f"joker.yaml::{name}", name, verdict, **(defaults | fields))
 
@@ -35,7 +36,6 @@ def failed(name="a second yacht is a joker", *, field="total", expected=170, act
     defaults = {
         "line": 6,
         "step": "score: fours",
-        "seed": 1,
         "mismatches": [Mismatch(field, str(expected), str(actual), "50 + 20 + 100")],
         "again": f'pytest "joker.yaml::{name}"',
         "findings": Findings(steps=[StepRecord("roll: 44444", 5), StepRecord("score: fours", 6)]),

@@ -9,6 +9,7 @@ from tests.report.samples import (
     JOKER_YAML,
     failed,
     passed,
+    png,
     rig_error,
     skipped,
     with_evidence,
@@ -136,6 +137,42 @@ def test_finding_a_scenario(browser, night):
 def test_it_fits_a_phone(browser, night):
     show(browser, night, width=360)
     assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
+
+
+@pytest.fixture(scope="module")
+def wide(tmp_path_factory):
+    """Twelve boards, and a picture three screens wide."""
+    picture = Artifact("golden-difference.png", "Expected, actual and difference", png(1152, 384))
+    results = [passed(board=f"shelf-{n}") for n in range(1, 12)]
+    results.append(failed("it works", board="shelf-12", artifacts=[picture]))
+    return write_run(tmp_path_factory.mktemp("wide"), *results).folder / "index.html"
+
+
+def test_a_phone_enlarges_each_part_of_a_comparison_to_the_full_width(browser, wide):
+    show(browser, wide, width=360)
+    (picture,) = find(browser, "img")
+    width = picture.rect["width"]
+    picture.click()
+    assert picture.rect["width"] == pytest.approx(3 * width, abs=3)
+    assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
+
+
+def test_a_phone_names_the_board_beside_each_mark(browser, wide):
+    show(browser, wide, width=360)
+    cell = find(browser, ".matrix td:has(> .sign.failed)")[0]
+    label = browser.execute_script(
+        "return getComputedStyle(arguments[0], '::before').content", cell
+    )
+    assert label == '"shelf-12"'
+    assert cell.rect["x"] + cell.rect["width"] <= 360
+
+
+def test_scenarios_names_stay_in_view_when_the_boards_scroll(browser, wide):
+    show(browser, wide, width=700)
+    assert browser.execute_script(
+        "const box = document.querySelector('.scroll'); box.scrollLeft = 999; return box.scrollLeft"
+    )
+    assert find(browser, ".matrix a")[0].rect["x"] > 0
 
 
 def luminance(colour):

@@ -55,7 +55,83 @@ def test_failures_that_are_off_by_the_same_amount_are_one_cause():
 def test_a_purse_that_is_off_by_an_ante_is_one_cause_at_every_ante():
     results = [failed(f"ante {ante}", field="purse", actual=170 - ante) for ante in (5, 25, 100)]
     (cause,) = find_causes(results)
-    assert cause.title == "purse: expected 170, board says 165, and the like"
+    assert cause.title == "purse is 5 to 100 too low (in one test, 50 + 20 + 100)"
+
+
+def purse(actual, why="", step="score: fours", **fields):
+    return failed(step=step, mismatches=[Mismatch("purse", "505", str(actual), why)], **fields)
+
+
+def bare(summary, **fields):
+    return failed(summary=summary, mismatches=[], **fields)
+
+
+def wrong_face(thrown, shown):
+    return failed(
+        summary=f"the firmware painted a wrong face: a {thrown} shows as a {shown}",
+        mismatches=[Mismatch("thrown", str(thrown), str(shown), witness="screenshot shows")],
+    )
+
+
+@pytest.mark.parametrize(
+    "results",
+    [
+        [purse(500, "it pays 5, for a yacht"), purse(500, "it pays 5, for the upper bonus")],
+        [purse(500, "it pays 5, for a yacht"), purse(510, "it pays 5, for a yacht")],
+        [purse(500), purse(500, step="new_game: {mode: party2}"), purse(404)],
+        [purse(500), purse(500, summary="the purse did not survive the save")],
+        [failed(actual=actual) for actual in (70, 135, 169, 171, 200)],
+        [failed(field="held", actual="[1]", step=step) for step in ("hold: [5]", "continue")],
+        [bare("assert 500 == 4321", line=3), bare("assert 2 == 3", line=9)],
+        [bare("assert False", file=file) for file in ("test_a.py", "test_b.py")],
+        [bare("wrong", notes=["assert 1 == 2"], line=line) for line in (3, 9)],
+        [bare(f"the firmware crashed: pc {pc}") for pc in ("0x1a2c", "0x3f00")],
+        [bare(f'the picture differs from the golden "seat {seat}"') for seat in (1, 2)],
+        [rig_error(summary=f"the test itself broke: KeyError: '{key}'") for key in "ab"],
+    ],
+)
+def test_different_faults_are_different_causes(results):
+    assert len(find_causes(results)) == len(results)
+
+
+@pytest.mark.parametrize(
+    ("results", "title"),
+    [
+        (
+            [bare(f"assert {n} == 3", file="test_a.py") for n in (1, 2)],
+            "assert 1 == 3 (at test_a.py:6), and the like",
+        ),
+        (
+            [bare(f"{board}, as it started: it crashed", board=board) for board in ("left", "up")],
+            "left, as it started: it crashed, and the like",
+        ),
+        (
+            [wrong_face(6, 1), wrong_face(2, 5)],
+            "the firmware painted a wrong face: a 6 shows as a 1 "
+            "(thrown: expected 6, screenshot shows 1), and the like",
+        ),
+        (
+            [purse(21863, summary="the save was lost")],
+            "the save was lost (purse: expected 505, board says 21863)",
+        ),
+    ],
+)
+def test_one_fault_is_one_cause_headed_by_what_happened(results, title):
+    assert [cause.title for cause in find_causes(results)] == [title]
+
+
+def test_a_large_cause_is_never_among_those_left_out():
+    few = [failed(f"off by {n}", actual=170 + n) for n in range(1, 13)]
+    run = run_of(*few, *(rig_error(str(n)) for n in range(90)), rig_error(summary="no camera"))
+    assert [len(cause.entries) for cause in find_causes(run.results)[:3]] == [1, 90, 1]
+    for text in ("\n".join(summary_lines(run)), markdown(run)):
+        assert "90 rig errors with one cause: the port is gone" in text
+        assert "and 4 more causes of 3 failures and 1 rig error, in the report" in text
+
+
+def test_the_commonest_reason_to_skip_comes_first():
+    rare = [skipped(summary=f"reason {n}") for n in range(12)]
+    assert summary_lines(run_of(*rare, skipped(), skipped()))[0] == "2 skipped: the build is lean"
 
 
 def test_rig_errors_that_differ_only_in_numbers_are_one_cause():

@@ -10,6 +10,8 @@ from rig.jobs.soak.plan import SoakPlan
 from rig.jobs.soak.tally import CycleRecord, FailureRecord
 from rig.player import Player, PlayerSettings
 from rig.player.cycles import SaveCycles
+from rig.report.causes import headline
+from rig.report.records import Entry, SoakFigures
 from rig.shelf.entries import BoardEntry
 from rig.shelf.shelf import Shelf
 from rig.verdict import Needs, Result, Retry, Skip, Verdict
@@ -37,7 +39,21 @@ class BoardSoak:
     def has_work_left(self) -> bool:
         return self.fraction_done < 1 and self.tally.failure is None
 
-    def run(self, shelf: Shelf, settings: PlayerSettings, command: Command) -> Result:
+    def run(self, shelf: Shelf, settings: PlayerSettings, command: Command) -> Entry:
+        result = self._result(shelf, settings, command)
+        tally = self.tally
+        figures = SoakFigures(
+            self.plan.first_cycle,
+            self.plan.hard_every,
+            cycles=tally.cycles,
+            hard_resets=tally.hard_resets,
+            page_reads=tally.page_checks,
+            ticks=tally.ticks,
+            duration_s=round(tally.seconds, 3),
+        )
+        return Entry(**vars(result), soak=figures)
+
+    def _result(self, shelf: Shelf, settings: PlayerSettings, command: Command) -> Result:
         needs = Needs(saves=int(self.has_work_left))
         name = f"soak on {self.name}"
         case = Case(f"soak[{self.name}]", name, needs=needs, only=self.name, seed=self.plan.seed)
@@ -50,7 +66,7 @@ class BoardSoak:
             if self._game_from > self.plan.first_cycle:
                 last_game = command(self.plan.spanning(self._game_from, cycle), self._options)
                 result.notes.append(f"its last game alone, in fewer saves: {last_game}")
-            self._journal.append(FailureRecord(self.name, cycle, result.summary, result.again))
+            self._journal.append(FailureRecord(self.name, cycle, headline(result), result.again))
         return result
 
     @property

@@ -13,7 +13,7 @@ from rig.jobs.soak.board import BoardSoak
 from rig.jobs.soak.journal import VERSION, Heading, Journal
 from rig.jobs.soak.order import SoakOrder
 from rig.jobs.soak.plan import SoakPlan
-from rig.jobs.soak.progress import Progress, outcome
+from rig.jobs.soak.progress import Progress
 from rig.jobs.soak.tally import Tally
 from rig.player import PlayerSettings
 from rig.report.records import INTERRUPTED, About, Series
@@ -97,7 +97,6 @@ class _Job:
             writer.add_series(series)
         run = writer.finish(shelf.health(), INTERRUPTED if self._stop.is_set() else "")
         self._say(*(writer.describe(entry) for entry in run.results if entry.in_trouble))
-        self._say(*map(outcome, soaks))
         if any(each.has_work_left and each.tally.cycles for each in soaks):
             self._say(f"to carry on: {self._order.resume_command(self.journal.path)}")
         self._say(*writer.closing_lines(), *summary_lines(run))

@@ -58,17 +58,5 @@ def standing(soak: BoardSoak) -> str:
     return f"{text}, about {_clock(tally.seconds * (1 - done) / done)} to go"
 
 
-def outcome(soak: BoardSoak) -> str:
-    tally = soak.tally
-    if not tally.cycles:
-        return f"{soak.name}: no cycle was completed"
-    pages = f"read {counted(tally.page_checks, 'time')}" if tally.page_checks else "never read"
-    return (
-        f"{soak.name}: {counted(tally.cycles, 'good cycle')} in {_clock(tally.seconds)}, "
-        f"{tally.ticks / tally.cycles:.0f} ticks a cycle, "
-        f"{counted(tally.hard_resets, 'real reset')}, save pages {pages}"
-    )
-
-
 def _clock(seconds: float) -> str:
     return str(timedelta(seconds=round(seconds)))

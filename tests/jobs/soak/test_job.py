@@ -57,6 +57,21 @@ def test_each_cycle_saves_once_and_is_recorded_and_plotted():
     assert re.search(r"6 good cycles .* 2 real resets, save pages read 2 times", said)
     [results] = Path().glob("reports/*/results.json")
     assert "Ticks in a cycle" in results.read_text()
+    assert "2 real resets" in results.with_name("summary.md").read_text(encoding="utf-8")
+    assert re.search(r"Good cycles 6 in .* Real resets 2 Save pages read 2 times", latest_page())
+
+
+def latest_page():
+    page = Path("reports/latest.html").read_text(encoding="utf-8")
+    return " ".join(re.sub("<[^>]*>", " ", page).split())
+
+
+def test_only_a_soak_that_passes_the_failing_cycle_has_fixed_it():
+    assert run("virtual", cycles=20, hard_every=3, faults=("save-lost-on-reset",))[0] == 1
+    assert "Good cycles 2 in" in latest_page()
+    assert "fixed" not in run("virtual", cycles=2, hard_every=3)[1]
+    assert "no earlier result to compare" in latest_page()
+    assert "0 newly failing, 1 fixed" in run("virtual", cycles=3, hard_every=3)[1]
 
 
 def test_a_resumed_soak_reaches_the_same_game_in_as_many_saves():
