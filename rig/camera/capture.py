@@ -31,6 +31,7 @@ class Capture:
 
     def __init__(self, source: str, frame_timeout_s: float = FRAME_TIMEOUT_S) -> None:
         self._name = devices.describe(source)
+        self._is_stream = devices.is_stream(source)
         self._frame_timeout_s = frame_timeout_s
         self._news = threading.Condition()
         self._frame: Picture | None = None
@@ -93,7 +94,8 @@ class Capture:
 
     def _silence(self, frozen: bool) -> CameraFault:
         if not self._reads:
-            return CameraFault(f"the camera {self._name} opens but sends nothing", BANDWIDTH_REMEDY)
+            remedy = devices.STREAM_REMEDY if self._is_stream else BANDWIDTH_REMEDY
+            return CameraFault(f"the camera {self._name} opens but sends nothing", remedy)
         what = "is frozen: it sends the same frame over and over" if frozen else "was lost"
         return CameraFault(f"the camera {self._name} {what}", "unplug it, and plug it in again")
 
@@ -107,8 +109,11 @@ class Capture:
             fault = self._silence(frozen=False)
         except CameraFault as error:
             fault = error
-        except cv2.error as error:
-            fault = CameraFault(f"OpenCV failed on the camera {self._name}: {error}".strip())
+        except Exception as error:  # If this thread died unheard, its silence would be blamed.
+            said = f"{type(error).__name__}: {error}".replace(source, self._name).strip()
+            fault = CameraFault(
+                f"OpenCV {cv2.__version__} failed on the camera {self._name}: {said}"
+            )
         with self._news:
             self._fault = self._fault or fault
             self._news.notify_all()

@@ -13,6 +13,8 @@ WANTED_FRAME_PX = (1280, 720)
 OPEN_TIMEOUT_S = 10.0
 READ_TIMEOUT_S = 4.0
 MAX_INDEXES = 8
+STREAM_REMEDY = "see that the stream plays in a browser or VLC"
+_SILENT = 0
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -46,7 +48,7 @@ def _quieten_opencv() -> None:
     """Its warnings would land in the middle of pytest's output, and we report each failure."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     if "OPENCV_LOG_LEVEL" not in os.environ:
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        getattr(cv2.utils, "logging", cv2).setLogLevel(_SILENT)  # It moved in OpenCV 4.13.
 
 
 def _open_stream(url: str) -> cv2.VideoCapture:
@@ -64,9 +66,7 @@ def _open_stream(url: str) -> cv2.VideoCapture:
     }
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, [n for pair in settings.items() for n in pair])
     if not capture.isOpened():
-        raise CameraFault(
-            f"no video comes from {describe(url)}", "see that the stream plays in a browser or VLC"
-        )
+        raise CameraFault(f"no video comes from {describe(url)}", STREAM_REMEDY)
     return capture
 
 

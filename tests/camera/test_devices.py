@@ -48,6 +48,29 @@ def test_a_camera_that_opens_and_sends_nothing_points_at_usb_bandwidth(monkeypat
         next(Capture("0").frames())
 
 
+def test_a_silent_stream_is_not_blamed_on_usb(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", SilentCamera)
+    with pytest.raises(CameraFault, match="sends nothing") as raised:
+        next(Capture("http://lab.example/video").frames())
+    assert "USB" not in str(raised.value)
+
+
+def test_a_camera_opens_on_an_opencv_before_4_13(monkeypatch):
+    levels = []
+    monkeypatch.delenv("OPENCV_LOG_LEVEL", raising=False)
+    monkeypatch.delattr(cv2.utils, "logging", raising=False)
+    monkeypatch.setattr(cv2, "setLogLevel", levels.append, raising=False)
+    monkeypatch.setattr(cv2, "VideoCapture", SilentCamera)
+    assert devices.open_capture("0").isOpened()
+    assert levels == [0]
+
+
+def test_an_unforeseen_error_in_opening_is_reported_as_itself(monkeypatch):
+    monkeypatch.delattr(cv2, "VideoCapture")
+    with pytest.raises(CameraFault, match=r"AttributeError.*VideoCapture"):
+        next(Capture("0").frames())
+
+
 def test_a_missing_node_or_a_plain_file_is_no_camera(tmp_path):
     with pytest.raises(CameraFault, match="there is no camera at"):
         devices.open_capture(str(tmp_path / "video0"))
