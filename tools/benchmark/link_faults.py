@@ -26,6 +26,8 @@ from rig.verdict import Result, Verdict
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
 REPLY_S = 0.4
+MOST_QUIET_RUNS = 200
+MOST_BOARDS = 10  # In quarantine, for one file.
 _SEEDS_APART = 100_000
 BOARDS = (
     ("", "joker.yaml"),
@@ -48,8 +50,19 @@ class Tally:
     longest_s: float = 0.0
     wrong: list[str] = field(default_factory=list)
     quarantines: list[str] = field(default_factory=list)
+    runs_since_a_fault: int = 0
+
+    @property
+    def gave_up(self) -> bool:
+        return self.runs_since_a_fault >= MOST_QUIET_RUNS or len(self.quarantines) >= MOST_BOARDS
+
+    def count_faults(self, injected: Counter[str]) -> None:
+        if injected.total() > self.injected.total():
+            self.runs_since_a_fault = 0
+        self.injected = injected
 
     def add(self, truth: Result, result: Result) -> None:
+        self.runs_since_a_fault += 1
         outcome = _compare(truth, result)
         self.truths[truth.verdict] += 1
         self.outcomes[outcome] += 1
@@ -70,7 +83,7 @@ def _compare(truth: Result, result: Result) -> str:
 def torment(bug: str, file: str, faults: int, share: float, seed: int) -> Tally:
     """Run one file's scenarios round and round until they have met so many faults.
 
-    A board that goes into quarantine is replaced.
+    A board that goes into quarantine is replaced. It gives up when the faults stop coming.
     """
     scenarios = [it for it in load_scenarios(SCENARIOS / file) if not it.needs.camera]
     tally = Tally()
@@ -81,17 +94,17 @@ def torment(bug: str, file: str, faults: int, share: float, seed: int) -> Tally:
         if bool(failing) != bool(bug):
             raise SystemExit(f"{file} has {len(failing)} failures with the bug '{bug}'")
         runs = itertools.cycle(failing or truths)
-        while (earlier := tally.injected).total() < faults:
+        while (earlier := tally.injected).total() < faults and not tally.gave_up:
             link_seed = seed + _SEEDS_APART * len(tally.quarantines)
             noise = {"link_faults": share, "link_seed": link_seed, "stall_s": 2 * REPLY_S}
             with _shelf(Path(folder, "noisy.yaml"), bug, noise) as shelf:
-                while tally.injected.total() < faults:
+                while tally.injected.total() < faults and not tally.gave_up:
                     scenario, truth = next(runs)
                     tally.add(truth, result := _run(shelf, scenario))
                     if shelf.exhausted:
                         tally.quarantines.append(f"quarantined in {result.name}: {result.summary}")
                         break
-                    tally.injected = earlier + _injected(shelf)
+                    tally.count_faults(earlier + _injected(shelf))
     return tally
 
 
@@ -127,6 +140,8 @@ def report(tallies: list[Tally]) -> str:
         f"{sum(tally.retries for tally in tallies)} retries; "
         f"the longest run took {max(tally.longest_s for tally in tallies):.1f} s",
     ]
+    if short := sum(tally.gave_up for tally in tallies):
+        lines.append(f"{short} of the boards gave up short of their faults: try another --share")
     return "\n".join(
         lines + [line for tally in tallies for line in tally.quarantines + tally.wrong]
     )
@@ -138,6 +153,8 @@ def main() -> None:
     parser.add_argument("--share", type=float, default=0.005, help="of replies that are spoilt")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    if options.faults < 1 or not 0 < options.share <= 1:
+        parser.error("--faults must be 1 or more, and --share above 0 and at most 1")
     each = -(-options.faults // len(BOARDS))
     with tempfile.TemporaryDirectory() as home, ThreadPoolExecutor(len(BOARDS)) as pool:
         os.environ["RIG_HOME"] = home
@@ -147,7 +164,7 @@ def main() -> None:
         ]
         tallies = [job.result() for job in jobs]
     print(report(tallies))
-    raise SystemExit(any(tally.wrong for tally in tallies))
+    raise SystemExit(any(tally.wrong or tally.gave_up for tally in tallies))
 
 
 if __name__ == "__main__":
