@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+LOWEST := build/lowest
 
-.PHONY: run test test-slow selftest test-kernel lint
+.PHONY: run test test-slow test-lowest selftest test-kernel lint
 
 run: $(INSTALLED)
 	$(BIN)/pytest scenarios/joker.yaml
@@ -12,6 +13,12 @@ test: $(INSTALLED)
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -n 2 -m slow tests
+
+# The main job, a camera and the command line, on the lowest version declared of each dependency.
+test-lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/rig --help >/dev/null
+	$(LOWEST)/bin/pytest -n 2 scenarios --rig-reports=$(LOWEST)/reports
+	$(LOWEST)/bin/pytest -n 2 tests/release
 
 selftest: $(INSTALLED)
 	$(BIN)/rig selftest
@@ -28,4 +35,10 @@ lint: $(INSTALLED)
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+$(LOWEST)/installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	sed -n '/^dependencies/,/^]/s/.*"\(.*\)>=\(.*\)".*/\1==\2/p' $< >$(LOWEST)/floors.txt
+	$(LOWEST)/bin/python -m pip install --quiet --requirement $(LOWEST)/floors.txt --editable .
 	touch $@
