@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import cv2
 
+from rig.files.words import without_passwords
 from rig.verdict import CameraFault
 
 WANTED_FRAME_PX = (1280, 720)
@@ -34,9 +35,9 @@ def is_stream(source: str) -> bool:
 
 def describe(source: str) -> str:
     """The source as it may be printed: a URL's password stays out of reports."""
-    scheme, found, rest = source.partition("://")
-    host, slash, path = rest.partition("/")
-    return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}" if found else source
+    if is_stream(source) or source.startswith(("/", "\\")):
+        return without_passwords(source)
+    return without_passwords(f"://{source}").removeprefix("://")  # A URL that lacks its scheme.
 
 
 def open_capture(source: str) -> cv2.VideoCapture:
@@ -94,7 +95,7 @@ def _checked_node(source: str) -> Path:
     node = Path(source)
     if not os.path.exists(node):  # noqa: PTH110 (Path.exists raises for an overlong name)
         raise CameraFault(
-            f"there is no camera at {source}",
+            f"there is no camera at {describe(source)}",
             "plug it into the same USB socket as before, or correct the shelf file; "
             "`rig doctor` lists the cameras that are attached",
         )

@@ -8,12 +8,32 @@ from functools import lru_cache
 
 _LONGEST_QUOTE = 60
 _MOST_CHOICES_LISTED = 24
+_URL = re.compile(
+    r"(?<=://)([^/?#\n]*)(.*)"
+)  # To the line's end, since a password can hold spaces.
+_PYSERIAL_OPTIONS = re.compile(r"\?((ign_set_control|poll_modem|logging|timeout)(=[\w.]*)?(&|$))*")
+_SECRET_IN_PATH = re.compile(r"((pass|pwd|token|secret|key|auth)\w{,20}=).*", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     """The form in which words are compared: `Rolls-Left` and `rolls left` give `rolls_left`."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", word).strip().casefold())
+
+
+def without_passwords(text: str) -> str:
+    """The text without the parts of a URL that can hold a password, whatever it is called there."""
+    return _URL.sub(_public_part, text)
+
+
+def _public_part(url: re.Match[str]) -> str:
+    authority, rest = url.groups()
+    if "@" in rest:  # Either side of it may be the password.
+        return "***"
+    path = re.split(r"[?#]", rest)[0]
+    if (query := rest[len(path) :]) and not _PYSERIAL_OPTIONS.fullmatch(query):
+        query = "?***"
+    return authority.rpartition("@")[2] + _SECRET_IN_PATH.sub(r"\1***", path) + query
 
 
 def quoted(value: object) -> str:
@@ -24,7 +44,7 @@ def quoted(value: object) -> str:
         return "a list"
     if value is None:
         return "nothing"
-    text = str(value)
+    text = without_passwords(str(value))
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
 
 

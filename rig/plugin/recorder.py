@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from rig.files.project import default_reports, parse_runs_kept
+from rig.files.words import without_passwords
 from rig.plugin.bench import Bench, as_usage_error
 from rig.plugin.ending import CancellableSession, Ending
 from rig.plugin.firmware import chosen_image
@@ -215,7 +216,8 @@ def _runs_tests(config: pytest.Config) -> bool:
 
 
 def _command(config: pytest.Config) -> str:
-    return shell_line(["pytest", *map(str, config.invocation_params.args)])
+    words = (without_passwords(str(word)) for word in config.invocation_params.args)
+    return shell_line(["pytest", *words])
 
 
 def _reports_dir(config: pytest.Config) -> Path:

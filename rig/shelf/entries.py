@@ -44,10 +44,10 @@ class BoardEntry:
     settings: Mapping[str, str] = field(default_factory=dict)  # A virtual board's.
     virtual: bool = False  # The rig's own model, however it is reached: no firmware is tested.
     exclusive: bool = True  # False where every process starts one of its own.
-    camera: str | None = None
+    camera: str | None = field(default=None, repr=False)  # A URL can hold a password.
     camera_patience_s: float = PATIENCE_S
     labels: frozenset[str] = frozenset()
-    power_cycle: tuple[str, ...] = ()
+    power_cycle: tuple[str, ...] = field(default=(), repr=False)
     folder: Path | None = None  # Where its commands run.
     flash_writes: bool = True
     budget: Budget | None = None  # None where there is no flash to wear out.

@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 
+from rig.files.words import without_passwords
 from rig.protocol.replies import printable
 from rig.shelf.entries import BoardEntry
 from rig.verdict import BoardFault
@@ -32,4 +33,6 @@ def cycle_power(entry: BoardEntry, limit_s: float = LIMIT_S) -> None:
         if status:
             output.seek(max(0, output.tell() - 4096))
             said = "".join(f": {printable(line)}" for line in output.read().splitlines()[-1:])
-            raise BoardFault(f"{program} exited with status {status}{said}", _REMEDY)
+            raise BoardFault(
+                f"{program} exited with status {status}{without_passwords(said)}", _REMEDY
+            )

@@ -24,6 +24,12 @@ class ShelfRequest:
     run_id: str = field(default_factory=new_run_id)
     option_prefix: str = "--rig-"  # The `rig` command's options start with "--" alone.
 
+    def __post_init__(self) -> None:
+        if any("://" in spec for spec in self.boards):  # Commands and soak files repeat these.
+            from rig.shelf.specs import without_login
+
+            object.__setattr__(self, "boards", tuple(map(without_login, self.boards)))
+
     def option(self, name: str) -> str:
         """An option as this user would type it."""
         return self.option_prefix + name

@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import PurePath
 from urllib.parse import urlsplit
 
-from rig.files.words import fold, quoted, unknown
+from rig.files.words import fold, quoted, unknown, without_passwords
 from rig.virtual.settings import VirtualSettings
 
 _NETWORK_SCHEMES = ("rfc2217", "socket")
@@ -65,8 +65,14 @@ def looks_like_a_port(text: str) -> bool:
     return "/" in text or bool(_WINDOWS_PORT.fullmatch(text))
 
 
+def without_login(spec: str) -> str:
+    """pyserial sends no password, so a board's URL loses it before anything can show or keep it."""
+    scheme = spec.strip().partition("://")[0].lower()
+    return without_passwords(spec) if scheme in _NETWORK_SCHEMES else spec
+
+
 def parse_port(text: str) -> str:
-    port = text.strip()
+    port = without_login(text.strip())
     if not looks_like_a_port(port):
         raise ValueError(
             f"{quoted(port)} is not a port such as /dev/ttyACM0, COM3 or rfc2217://host:2217"
@@ -78,6 +84,11 @@ def parse_port(text: str) -> str:
         raise ValueError(unknown("kind of URL", scheme, _SCHEMES))
     if scheme.lower() in _NETWORK_SCHEMES and not _has_host_and_port(port):
         raise ValueError(f"{quoted(port)} needs a host and a port, as in {scheme}://host:2217")
+    if port.endswith("?***"):
+        raise ValueError(
+            f"{quoted(port)} has an option that pyserial lacks; "
+            "it knows ign_set_control, poll_modem, logging and timeout"
+        )
     return f"{scheme.lower()}://{rest}"
 
 

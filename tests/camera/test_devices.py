@@ -79,5 +79,21 @@ def test_a_missing_node_or_a_plain_file_is_no_camera(tmp_path):
         devices.open_capture(str(tmp_path / "video0"))
 
 
-def test_a_password_stays_out_of_messages():
-    assert devices.describe("http://me:secret@lab.example/a@b") == "http://lab.example/a@b"
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("http://me:secret@lab.example/a", "http://lab.example/a"),
+        ("rtsp://me:se cr@et@[::1]:554/a", "rtsp://[::1]:554/a"),
+        ("http://lab.example/a?user=me&pwd=se&cret", "http://lab.example/a?***"),
+        ("http://lab.example?secret", "http://lab.example?***"),
+        ("http://lab.example/a?timeout=1&p=secret", "http://lab.example/a?***"),
+        ("rtsp://lab.example/user=me_password=secret", "rtsp://lab.example/user=me_password=***"),
+        ("http://me:se/cr#et@lab.example/a", "http://***"),
+        ("http://lab.example/a?pwd=se@cret", "http://***"),
+        ("me:secret@lab.example/a?pwd=secret", "lab.example/a?***"),
+        ("/dev/v4l/by-path/platform-usb@1-video", "/dev/v4l/by-path/platform-usb@1-video"),
+        ("0", "0"),
+    ],
+)
+def test_a_password_stays_out_of_messages(source, shown):
+    assert devices.describe(source) == shown
