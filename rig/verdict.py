@@ -245,3 +245,4 @@ class Result:
     again: str = ""
     findings: Findings = field(default_factory=Findings)
     artifacts: list[Artifact] = field(default_factory=list)
+    simulated: bool = False  # The board was a program on the host.

@@ -45,9 +45,16 @@ def headline(result: Result) -> str:
         return summary or result.verdict
     first = result.mismatches[0]
     if excess := _excess(result):
-        return _off_by(first, [excess])
+        return _off_by(result, [excess])
     values = f"{first.field}: expected {first.expected}, {first.witness} {first.actual}"
     return values if summary in _BARE_SUMMARIES else f"{summary} ({values})"
+
+
+def is_wrong_value(result: Result) -> bool:
+    """The board reported a wrong value, and there is no more to tell."""
+    if not result.mismatches or _summary(result) not in _BARE_SUMMARIES:
+        return False
+    return result.mismatches[0].witness == Mismatch.witness
 
 
 def _symptom(entry: Entry) -> tuple[object, ...]:
@@ -62,7 +69,7 @@ def _symptom(entry: Entry) -> tuple[object, ...]:
     value = _masked(first.field), first.witness
     if summary not in _BARE_SUMMARIES:
         return *value, _masked(summary.partition(": ")[0])
-    verb = _VERB.findall(entry.step)[0]
+    verb = _verb(entry)
     if not excess:
         return *value, verb, _masked(first.why)
     if first.field != "purse":
@@ -73,14 +80,13 @@ def _symptom(entry: Entry) -> tuple[object, ...]:
 
 def _title(group: list[Entry]) -> str:
     if excesses := [excess for entry in group if (excess := _excess(entry))]:
-        return _off_by(group[0].mismatches[0], excesses)
+        return _off_by(group[0], excesses)
     title = headline(group[0])
     return title if all(headline(entry) == title for entry in group) else f"{title}, and the like"
 
 
 def _excess(result: Result) -> int | None:
-    """How far off the first value is, unless the summary has more to tell."""
-    if not result.mismatches or _summary(result) not in _BARE_SUMMARIES:
+    if not is_wrong_value(result):
         return None
     first = result.mismatches[0]
     try:
@@ -89,12 +95,19 @@ def _excess(result: Result) -> int | None:
         return None
 
 
-def _off_by(example: Mismatch, excesses: list[int]) -> str:
+def _off_by(result: Result, excesses: list[int]) -> str:
+    example = result.mismatches[0]
     least, most = min(map(abs, excesses)), max(map(abs, excesses))
     amount = str(least) if least == most else f"{least} to {most}"
     symptom = f"{example.field} is {amount} too {'high' if excesses[0] > 0 else 'low'}"
-    why = example.why if least == most else f"in one test, {example.why}"
-    return f"{symptom} ({why})" if example.why else symptom
+    if example.why:
+        return f"{symptom} ({'' if least == most else 'in one test, '}{example.why})"
+    verb = _verb(result)
+    return f"{symptom} at {verb}" if verb and example.field == "purse" else symptom
+
+
+def _verb(result: Result) -> str:
+    return str(_VERB.findall(result.step)[0])
 
 
 def _is_assertion(result: Result) -> bool:

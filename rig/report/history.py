@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from rig.report.causes import is_wrong_value
 from rig.report.folders import run_folders
 from rig.report.records import JUDGED, Entry, Run
 from rig.report.results_file import load_run
 from rig.verdict import BadInput, Verdict
 
-# A virtual board's verdict says nothing about the firmware, nor one seed's about another's.
-_Test = tuple[str, bool, int | None]
+# Virtual boards, simulators and real boards have separate pasts, and so has each seed.
+_Test = tuple[str, bool, bool, int | None]
 
 
 def compare_with_earlier_runs(run: Run, folder: Path) -> None:
@@ -41,9 +42,9 @@ def _settle(entry: Entry, earlier: Entry | None, run_name: str) -> bool:
 def _would_have_seen(passed: Entry, failed: Entry) -> bool:
     skipped = {it.check for it in passed.findings.unmade}
     checked_as_much = skipped <= {it.check for it in failed.findings.unmade}
-    return (
-        checked_as_much and not passed.findings.goldens_written and _played_as_far(passed, failed)
-    )
+    checked_as_much &= not passed.findings.goldens_written
+    # The state is compared on every kind of board, whatever else cannot be.
+    return (checked_as_much or is_wrong_value(failed)) and _played_as_far(passed, failed)
 
 
 def _played_as_far(passed: Entry, other: Entry) -> bool:
@@ -67,4 +68,4 @@ def _earlier_runs(folder: Path, kind: str) -> Iterator[tuple[str, dict[_Test, En
 
 
 def _test(entry: Entry) -> _Test:
-    return entry.test_id, entry.virtual, entry.seed
+    return entry.test_id, entry.virtual, entry.simulated, entry.seed

@@ -54,6 +54,41 @@ def test_a_firmware_failure_gives_its_line_values_evidence_and_command(project):
     assert (project.report_folder / "a-second-yacht-is-a-joker/serial.log").stat().st_size
 
 
+FIVE_FAULTS = """
+def test_further_yacht(player):
+    player.new_game()
+    player.turn([4] * 5, "yacht")
+    player.turn([4] * 5, "fours")
+
+def test_party(player):
+    player.new_game(mode="party2")
+
+def test_expectation(player):
+    player.new_game()
+    player.expect(rolls_left=1)
+
+def test_purse(board):
+    assert board.state().purse == -1
+
+def test_seat(board):
+    assert board.state().seat == -1
+"""
+
+
+def test_each_fault_has_its_own_headline(project):
+    project.write("test_faults.py", FIVE_FAULTS)
+    faults = ["--rig-fault=bonus-yacht-unpaid", "--rig-fault=party-is-staked"]
+    project.run("test_faults.py", *faults).stdout.fnmatch_lines(
+        [
+            "1 failure: purse is 5 too low (the last score pays 5, for a further yacht)",
+            "1 failure: purse is 5 too low at player.new_game",
+            "1 failure: rolls_left is 2 too high",
+            "1 failure: assert * == -1 (at test_faults.py:15)",
+            "1 failure: assert * == -1 (at test_faults.py:18)",
+        ]
+    )
+
+
 @pytest.mark.slow
 def test_last_failed_runs_only_it_and_the_report_calls_it_fixed(project):
     project.run("--rig-fault", "no-yacht-bonus")

@@ -13,6 +13,10 @@ def page_of(writer):
     return (writer.folder / "index.html").read_text(encoding="utf-8")
 
 
+def looked_wrong(**fields):
+    return failed("a", summary="the picture is wrong", mismatches=[], **fields)
+
+
 def soak(cycles, first_cycle=1, hard_every=25):
     return SoakFigures(first_cycle, hard_every, cycles, 0, 0, 0, 0.0)
 
@@ -65,9 +69,11 @@ def test_a_killed_runs_results_count(tmp_path):
             Verdict.FAILED,
         ),
         ([failed("a")], passed("a", seed=2), None),
-        ([passed("a"), failed("a")], passed("a", findings=NO_CAMERA), None),
-        ([failed("a", findings=NO_CAMERA)], passed("a", findings=NO_CAMERA), Verdict.FAILED),
-        ([failed("a")], passed("a", findings=Findings(goldens_written=["tray.png"])), None),
+        ([failed("a")], passed("a", simulated=True), None),
+        ([failed("a")], passed("a", findings=NO_CAMERA), Verdict.FAILED),
+        ([passed("a"), looked_wrong()], passed("a", findings=NO_CAMERA), None),
+        ([looked_wrong(findings=NO_CAMERA)], passed("a", findings=NO_CAMERA), Verdict.FAILED),
+        ([looked_wrong()], passed("a", findings=Findings(goldens_written=["tray.png"])), None),
     ],
 )
 def test_only_like_is_compared_with_like(tmp_path, earlier, now, before):

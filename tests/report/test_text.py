@@ -110,6 +110,7 @@ def test_different_faults_are_different_causes(results):
             "the firmware painted a wrong face: a 6 shows as a 1 "
             "(thrown: expected 6, screenshot shows 1), and the like",
         ),
+        ([purse(500, step="new_game: {mode: party2}")], "purse is 5 too low at new_game"),
         (
             [purse(21863, summary="the save was lost")],
             "the save was lost (purse: expected 505, board says 21863)",

@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass, field
 
 from rig.jobs.judge.case import Case
+from rig.shelf.entries import Kind
 from rig.shelf.lease import Lease
 from rig.verdict import (
     Artifact,
@@ -30,9 +31,11 @@ class Record:
     ticks: int = 0
     round_trips: int = 0
     saves: int = 0
+    simulated: bool = False
 
     def open_attempt(self, lease: Lease) -> None:
         self.board, self.virtual, self.firmware = lease.name, lease.virtual, lease.firmware
+        self.simulated = lease.entry.kind is Kind.SIMULATOR
         self.again = shlex.join(lease.again_options)
         self.findings = Findings(retries=self.findings.retries)
         self.artifacts = []
@@ -53,6 +56,7 @@ class Record:
             line=case.line,
             board=self.board,
             virtual=self.virtual,
+            simulated=self.simulated,
             firmware=self.firmware,
             seed=case.seed,
             duration_s=duration_s,

@@ -12,7 +12,7 @@ from rig.player import Player, PlayerSettings
 from rig.player.cycles import SaveCycles
 from rig.report.causes import headline
 from rig.report.records import Entry, SoakFigures
-from rig.shelf.entries import BoardEntry
+from rig.shelf.entries import BoardEntry, Kind
 from rig.shelf.shelf import Shelf
 from rig.verdict import Needs, Result, Retry, Skip, Verdict
 
@@ -134,6 +134,7 @@ class BoardSoak:
             notes=["this was before the soak was resumed: its evidence is in that run's report"],
             board=self.name,
             virtual=self._entry.virtual,
+            simulated=self._entry.kind is Kind.SIMULATOR,
             seed=case.seed,
             again=failure.again,
         )
