@@ -30,6 +30,13 @@ class CancellableSession(Cancellation):
     def pytest_runtest_setup(self) -> None:
         self.release()  # An earlier test may have caught a signal of its own.
 
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        finally:
+            self.hold()
+
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_sessionfinish(self) -> Generator[None, None, None]:
         self.hold()

@@ -52,14 +52,15 @@ class Journal:
 
 
 def _journal_line(record: Run | Entry | Series, elapsed_s: float) -> bytes:
+    line: dict[str, Any] = {"duration_s": elapsed_s}
     if isinstance(record, Run):
         line = _head(record) | {"finished": record.stopped != UNFINISHED}
     elif isinstance(record, Entry):
-        line = {"results": _plain_entry(record)}
+        line["results"] = _plain_entry(record)
     else:
-        line = {"series": to_plain(record)}
+        line["series"] = to_plain(record)
     # The break comes first, so that half a line left by a kill spoils no other.
-    return b"\n" + _encoded(line | {"duration_s": elapsed_s})
+    return b"\n" + _encoded(line)
 
 
 def _head(run: Run) -> dict[str, Any]:

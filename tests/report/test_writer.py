@@ -9,6 +9,7 @@ import pytest
 
 from rig.report import folders, writer
 from rig.report.plain import from_plain, to_plain
+from rig.report.rebuild import rebuild
 from rig.report.records import About
 from rig.report.results_file import load_run
 from rig.report.writer import RunWriter
@@ -168,3 +169,36 @@ def test_a_result_crosses_to_the_controller_whatever_it_holds():
     arrived = from_plain(Result, execnet.loads(execnet.dumps(to_plain(result))))
     assert (arrived.name, arrived.file, arrived.line) == (r"bad \udcff", "a.yaml", 3)
     assert (arrived.verdict, arrived.artifacts[0].data) == (Verdict.FAILED, b"\x89")
+
+
+def test_a_full_disk_loses_no_result_that_the_terminal_showed(reports, monkeypatch):
+    resource = pytest.importorskip("resource")
+    run = RunWriter(reports, About())
+    run.plan(About(planned=51), [*(failed(f"test {n}").test_id for n in range(50)), "the last"])
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with monkeypatch.context() as full:
+        full.setattr(writer, "write_atomically", no_space)
+        size = (run.folder / "journal.jsonl").stat().st_size
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+        try:
+            for number in range(50):
+                run.add(failed(f"test {number}"))
+            run.finish(stopped="its workers were lost")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert rebuild(run.folder) == run.run
+    assert json.loads((run.folder / "results.json").read_bytes())["unrun"] == ["the last"]
+
+
+def test_results_that_found_no_room_are_written_later_or_counted(reports, monkeypatch):
+    run = RunWriter(reports, About())
+    with monkeypatch.context() as full:
+        full.setattr(Path, "open", no_space)
+        run.add(failed("a"))
+    run.add(passed("b"))
+    with monkeypatch.context() as full:
+        full.setattr(Path, "open", no_space)
+        run.add(passed("c"))
+        run.finish()
+    assert "report: 1 result could not be kept" in run.closing_lines()
+    assert [entry.name for entry in load_run(run.folder).results] == ["a", "b"]

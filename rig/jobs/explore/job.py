@@ -144,9 +144,13 @@ class _Job:
         course.board = found.result.board
         name = f"found by exploring with seed {order.seed}"
         path = order.out or (folder or order.reports) / "found.yaml"
-        _write(path, name, found)  # Ctrl-C while shrinking must not lose it.
-        best = self._shrunk(found)
-        _write(path, name, best)
+        try:
+            _write(path, name, found)  # Ctrl-C while shrinking must not lose it.
+            best = self._shrunk(found)
+            _write(path, name, best)
+        except OSError as error:
+            found.result.notes.append(f"cannot write {shown_path(path)}: {error.strerror}")
+            return replace(found.result, again=self._same_hunt())
         self._say(f"wrote {_length(best)} to {shown_path(path)}")
         result = None
         with contextlib.suppress(KeyboardInterrupt):  # The failure has been found all the same.
