@@ -100,6 +100,10 @@ class BoardFault(RigError):
     """A rig error that recovering the board, or taking another, may cure."""
 
 
+class TimedOut(BoardFault):
+    """The test's time ran out. Recovering the board shows whether it hung, or was only slow."""
+
+
 class WedgedCam(BoardFault):
     """The dice cam shakes for ever, and only a real reset frees it."""
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from rig.plugin import arguments, detection, selection
+from rig.plugin import arguments, detection, selection, timeouts
 from rig.plugin.fixtures import ATTEMPT, board, camera, player, rig_attempt
 from rig.plugin.options import add_options
 
@@ -43,7 +43,7 @@ def pytest_cmdline_refused(config: pytest.Config) -> Generator[None, object, obj
     try:
         return (yield)
     except pytest.UsageError as refusal:
-        ours = config.getini("rig_scenarios") or detection.expects_rig(config)
+        ours = detection.is_configured(config) or detection.expects_rig(config)
         if (ours or config.pluginmanager.has_plugin("rig-recorder")) and not hasattr(
             config, "workerinput"
         ):
@@ -54,8 +54,9 @@ def pytest_cmdline_refused(config: pytest.Config) -> Generator[None, object, obj
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(timeouts)
     config.addinivalue_line("markers", selection.NEEDS_MARKER)
-    if config.getini("rig_scenarios"):
+    if detection.is_configured(config):
         detection.check_folders(config)
         config.addinivalue_line("markers", selection.SOAK_MARKER)
     if detection.expects_rig(config) and not hasattr(config, "workerinput"):
@@ -79,8 +80,6 @@ def pytest_collection(session: pytest.Session) -> None:
     briefing = getattr(session.config, "workerinput", {}).get("rig", {})
     if briefing.get("paths"):
         session.config.args = briefing["paths"]
-    if briefing.get("by_board"):
-        session.config.option.loadgroup = True
 
 
 @pytest.hookimpl(wrapper=True)
@@ -88,10 +87,8 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     collectors = yield
-    named = parent.session.isinitpath(file_path)
-    if not detection.is_ours(
-        file_path, parent.config, orphan=named and not collectors, named=named
-    ):
+    is_named = parent.session.isinitpath(file_path)
+    if not detection.is_ours(file_path, parent.config, is_named, is_wanted=bool(collectors)):
         return collectors
     from rig.plugin.collecting import ScenarioFile
 
@@ -102,8 +99,7 @@ def pytest_collect_file(
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if metafunc.config.getoption("rig_each") and selection.FIXTURE in metafunc.fixturenames:
         boards = _bench(metafunc.config).each_board()
-        cases = [pytest.param(name, id=name, marks=group) for name, group in boards.items()]
-        metafunc.parametrize(selection.FIXTURE, cases, indirect=True)
+        metafunc.parametrize(selection.FIXTURE, boards, indirect=True)
 
 
 def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
@@ -153,6 +149,10 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
+    if ATTEMPT in item.stash and item.stash[ATTEMPT].in_body:
+        if call.excinfo:
+            item.stash[ATTEMPT].subtest_ended(call.excinfo.value, report)
+        return report
     conclusive = call.when == "call" or (call.when == "setup" and not report.passed)
     if conclusive and (ATTEMPT in item.stash or selection.uses_rig(item)):
         from rig.plugin.outcomes import attach_result

@@ -2,17 +2,19 @@
 
 import contextlib
 import inspect
+import unittest
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import pytest
 
 from rig.jobs.judge import Trial
-from rig.player.known_state import hand_back, reach_known_state
+from rig.player.known_state import reach_known_state
 from rig.plugin.bench import Bench
 from rig.plugin.cases import case_of
 from rig.plugin.collecting import ScenarioItem
+from rig.plugin.timeouts import timer_stopped
 from rig.plugin.translating import as_rig_problem
-from rig.verdict import Result, RigProblem, Skip, Verdict
+from rig.verdict import FirmwareFailure, Result, RigProblem, Skip, Verdict
 
 if TYPE_CHECKING:
     from rig.camera.live import Camera
@@ -32,7 +34,8 @@ class Attempt:
         self._player: Player | None = None
         self._connection: Connection | None = None
         self._handed_out: set[str] = set()
-        self._in_body = False
+        self.in_body = False
+        self._subtest_errors: list[BaseException] = []
         self._round_trips = 0
 
     def handle(self, name: str) -> Any:
@@ -44,21 +47,39 @@ class Attempt:
     def player(self) -> "Player":
         while self._player is None:
             try:
-                self._player = self._begin()
+                with timer_stopped(self.item):
+                    self._player = self._begin()
             except RigProblem as problem:
-                if self._in_body:
+                if self.in_body:
                     raise
                 if self.conclude(problem, may_retry=True):
                     self._announce()
         return self._player
 
     def body_starts(self) -> None:
-        self._in_body = True
-        self.repeatable &= not self._used_by_a_fixture()
+        self.in_body = True
+        if self._connection and self._connection.round_trips != self._round_trips:
+            self.repeatable = False  # A fixture has used the board.
+
+    def subtest_ended(self, error: BaseException, report: pytest.TestReport) -> None:
+        """pytest swallows a subtest's error. The first of them is the whole test's verdict."""
+        if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
+            self.player().findings.not_applicable("a subtest", error.msg or "it was skipped")
+            return
+        self._subtest_errors.append(error)
+        problems = [as_rig_problem(each) for each in self._subtest_errors]
+        if not all(isinstance(each, FirmwareFailure | Skip) for each in problems) or isinstance(
+            problems[-1], Skip
+        ):
+            report.outcome = "skipped"
+            report.longrepr = (str(self.item.path), 1, "Skipped: see the result of the whole test")
 
     def body_ended(self, error: BaseException | None) -> None:
         """Runs the test again for as long as the judge asks, then raises unless it passed."""
         __tracebackhide__ = True
+        if error is None and isinstance(self.item.instance, unittest.TestCase):
+            self.in_body = False
+            return  # unittest keeps its error back until the report is made.
         while not self.conclude(error, may_retry=self.repeatable):
             try:
                 self.item.funcargs.update({name: self.handle(name) for name in self._handed_out})
@@ -66,27 +87,27 @@ class Attempt:
                 error = None
             except BaseException as raised:
                 error = raised
+        self.in_body = False
         if self.result and self.result.verdict is not Verdict.PASSED:
             self._announce()
 
     def conclude(self, error: BaseException | None, *, may_retry: bool = False) -> Result | None:
-        """Hands the board back. None means that the test must run again."""
+        """None means that the test must run again."""
+        errors, self._subtest_errors = [*self._subtest_errors, *filter(None, [error])], []
+        if not isinstance(error, KeyboardInterrupt | pytest.exit.Exception):
+            error = min(errors, key=lambda it: isinstance(as_rig_problem(it), Skip), default=None)
         self.error = error
         self._player = None
-        self.result = self._trial.end(error and as_rig_problem(error), may_retry=may_retry)
-        self._round_trips = self._connection.round_trips if self._connection else 0
+        with timer_stopped(self.item):
+            self.result = self._trial.end(error and as_rig_problem(error), may_retry=may_retry)
         return self.result
 
     def close(self) -> None:
+        """The user's own fixtures have been torn down by now, so the lease can end."""
         if self._player:  # Ctrl-C came while another fixture was being set up.
             with contextlib.suppress(KeyboardInterrupt):
                 self.conclude(KeyboardInterrupt())
-        elif self.result and self._connection and self._used_by_a_fixture():
-            with contextlib.suppress(RigProblem):
-                hand_back(self._connection, Bench.of(self.item.config).tuning)
-
-    def _used_by_a_fixture(self) -> bool:
-        return bool(self._connection and self._connection.round_trips != self._round_trips)
+        self._trial.close()
 
     def _begin(self) -> "Player":
         player = self._trial.begin()

@@ -103,13 +103,11 @@ class Bench:
         except RigError:
             return 1
 
-    def each_board(self) -> dict[str, pytest.MarkDecorator]:
-        """Each board's name, with the mark that keeps its tests on one worker."""
+    def each_board(self) -> list[str]:
         try:
-            names = [entry.name for entry in self.shelf.entries]
+            return [entry.name for entry in self.shelf.entries]
         except RigError:
-            names = ["no board"]
-        return {name: pytest.mark.xdist_group(f"rig{number}") for number, name in enumerate(names)}
+            return ["no board"]
 
     def board_label(self, name: str) -> str:
         host = self.briefing.get("host")

@@ -22,16 +22,16 @@ class ScenarioFile(pytest.File):
         bench = Bench.of(self.config)
         scenarios = self._load(bench)
         marks = self._marks(scenarios)
-        boards = bench.each_board() if self.config.option.rig_each else {"": None}
+        boards = bench.each_board() if self.config.option.rig_each else [""]
         for scenario in scenarios:
             # pytest would take "::" for the end of the name, and could not select it.
             name = printable(" ".join(scenario.name.split())).replace("::", ": :")
-            for board, group in boards.items():
+            for board in boards:
                 item = ScenarioItem.from_parent(
                     self, name=f"{name}[{board}]" if board else name, scenario=scenario, only=board
                 )
-                for mark in (*(marks[word] for word in scenario.marks), *filter(None, [group])):
-                    item.add_marker(mark)
+                for word in scenario.marks:
+                    item.add_marker(marks[word])
                 yield item
 
     def _load(self, bench: Bench) -> list[Scenario]:

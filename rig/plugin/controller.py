@@ -40,9 +40,6 @@ class Controller:
         option = self.config.option
         if option.rig_each and len(self._hosts) > 1:
             raise pytest.UsageError("--rig-each takes one shelf: run it on each host in turn")
-        if option.rig_each and option.dist == "load":
-            option.dist = "loadgroup"
-            self._briefing["by_board"] = True
         copies_files = option.rsyncdir or self.config.getini("rsyncdirs")
         if any(not spec.popen or spec.chdir for spec in specs) and not copies_files:
             self._briefing["paths"] = detach_paths(self.config)
@@ -54,6 +51,14 @@ class Controller:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
         self._session = session
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_xdist_make_scheduler(self, log: Any) -> Any:
+        if not (self.config.option.rig_each and self.config.option.dist == "load"):
+            return None
+        from rig.plugin.scheduling import ByBoard
+
+        return ByBoard(self.config, log, self._recorder().planned)
 
     def pytest_configure_node(self, node: Any) -> None:
         host = host_of(node.gateway.spec)
@@ -107,6 +112,7 @@ class Controller:
         # If it died while flashing, its replacement must flash again.
         self._leaders = {host: it for host, it in self._leaders.items() if it is not node}
 
+    @pytest.hookimpl(trylast=True)
     def pytest_handlecrashitem(self, report: pytest.TestReport) -> None:
         if self._prepared:
             from rig.verdict import Verdict

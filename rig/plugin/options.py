@@ -47,6 +47,7 @@ def add_options(parser: pytest.Parser) -> None:
     for flag, text in _SWITCHES.items():
         group.addoption(flag, action="store_true", default=None, help=text)
     parser.addini("rig_scenarios", "Folders whose YAML files are scenarios.", type="paths")
+    parser.addini("rig_scripts", "Folders whose .txt files are upstream's scripts.", type="paths")
     parser.addini("rig_keep_reports", "How many runs' reports to keep.", default="30")
 
 

@@ -18,6 +18,7 @@ from rig.report.text import format_failure
 from rig.verdict import BadInput, Result, RigError, Verdict
 
 MOST_TRACEBACK_FRAMES = 12
+RERUN: str = "rerun"  # The outcome that pytest-rerunfailures gives every attempt but the last.
 NO_BOARD_LEFT = "no usable board is left"
 
 
@@ -45,23 +46,31 @@ def attach_result(
         item.session.shouldfail = NO_BOARD_LEFT
     if result.findings.retries or result.findings.saves or result.verdict is Verdict.RIG_ERROR:
         bench.send_health()
-    # On the item, since JUnit takes its properties from the teardown's report.
-    item.user_properties += [(key, to_plain(value)) for key, value in board_facts(result)]
+    if _may_have_properties(item.config):
+        # On the item, since JUnit takes its properties from the teardown's report.
+        item.user_properties += [(key, to_plain(value)) for key, value in board_facts(result)]
     outcome = Outcome(result, isinstance(error, BadInput), no_board_left)
     report.rig = to_plain(outcome)  # type: ignore[attr-defined]
     show_on_report(result, report, item.path)
 
 
 def show_on_report(result: Result, report: pytest.TestReport, path: Path | str) -> None:
-    """pytest and its JUnit writer call a failure an error only if it came at set-up."""
     if result.verdict is Verdict.SKIPPED and not hasattr(report, "wasxfail"):
         report.outcome = "skipped"
         report.longrepr = (str(path), result.line or 1, f"Skipped: {to_plain(result.summary)}")
     elif result.verdict in (Verdict.FAILED, Verdict.RIG_ERROR):
         vars(report).pop("wasxfail", None)
-        report.outcome = "failed"
-        report.when = "call" if result.verdict is Verdict.FAILED else "setup"
+        if report.outcome != RERUN:
+            report.outcome = "failed"
+        if result.verdict is Verdict.FAILED or report.when != "setup":
+            report.when = "call"
+        report.rig_error = result.verdict is Verdict.RIG_ERROR  # type: ignore[attr-defined]
         report.longrepr = format_failure(result)
+
+
+def _may_have_properties(config: pytest.Config) -> bool:
+    """JUnit's newer schema allows none on a test case."""
+    return not config.getoption("xmlpath", None) or config.getini("junit_family") != "xunit2"
 
 
 def _judged(item: pytest.Item, error: BaseException | None) -> tuple[Result, BaseException | None]:

@@ -19,6 +19,7 @@ class PlannedTest:
     file: str
     line: int | None
     address: str  # As typed on the command line.
+    board: str | None = None  # The one that it must run on.
 
 
 @dataclass
@@ -54,7 +55,9 @@ def prepare(session: pytest.Session, tests: list[pytest.Item]) -> None:
 def _fill_in(plan: Plan, bench: Bench, tests: list[pytest.Item]) -> None:
     cases = [case_of(item) for item in tests]
     for item, case in zip(tests, cases, strict=True):
-        plan.tests[case.test_id] = PlannedTest(case.name, case.file, case.line, address_of(item))
+        plan.tests[case.test_id] = PlannedTest(
+            case.name, case.file, case.line, address_of(item), case.only
+        )
     plan.source = bench.shelf.source
     plan.notices = bench.shelf.notices()
     _ = bench.tuning

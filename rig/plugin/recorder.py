@@ -14,16 +14,17 @@ from rig.plugin.bench import Bench, as_usage_error
 from rig.plugin.ending import CancellableSession, Ending
 from rig.plugin.firmware import chosen_image
 from rig.plugin.hosts import uses_only_other_hosts
-from rig.plugin.outcomes import Outcome, show_on_report
-from rig.plugin.preparing import Plan
+from rig.plugin.outcomes import RERUN, Outcome, show_on_report
+from rig.plugin.preparing import Plan, PlannedTest
 from rig.plugin.terminal import say
+from rig.report.causes import headline
 from rig.report.commands import shell_line
 from rig.report.plain import from_plain, to_plain
 from rig.report.records import About, Run
 from rig.report.text import printable, summary_lines
 from rig.report.writer import RunWriter, check_reports_dir
 from rig.shelf.health import Health, merge_health
-from rig.verdict import Result, RigError, Verdict
+from rig.verdict import Result, Retry, RigError, Verdict
 
 _KEY: "pytest.StashKey[Recorder]" = pytest.StashKey()
 _COLOURS = {Verdict.PASSED: "green", Verdict.FAILED: "red", Verdict.RIG_ERROR: "yellow"}
@@ -48,6 +49,7 @@ class Recorder:
         self._header: list[str] = []
         self._writer: RunWriter | None = None
         self._uncollected: list[pytest.CollectReport] = []
+        self._reruns: dict[str, list[Retry]] = {}  # By test.
         CancellableSession.of(config)
 
     def announce_boards(self) -> None:
@@ -79,6 +81,9 @@ class Recorder:
             if plan.source and (sender or not self._header):
                 say(self.config, f"boards{sender and f' on {sender}'}: {plan.source}")
 
+    def planned(self, test_id: str) -> PlannedTest | None:
+        return next(filter(None, (plan.tests.get(test_id) for plan in self.plans.values())), None)
+
     def stop_if_refused(self, session: pytest.Session) -> None:
         """A run that cannot start says why as its first test's result, which CI will show."""
         for host, plan in self.plans.items():
@@ -98,7 +103,7 @@ class Recorder:
 
     def stand_in(self, report: pytest.TestReport, verdict: Verdict, **facts: Any) -> None:
         """Gives a result to a report that no worker wrote, if its test uses the rig."""
-        if test := next(iter(self.plans.values())).tests.get(report.nodeid):
+        if test := self.planned(report.nodeid):
             result = Result(report.nodeid, test.name, verdict, test.file, test.line, **facts)
             result.again = result.again or Bench.of(self.config).again(test.address, "")
             report.rig = to_plain(Outcome(result))  # type: ignore[attr-defined]
@@ -108,20 +113,41 @@ class Recorder:
         return [f"rig: {printable(line)}" for line in self._header]
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
+        return ("error", "E", "ERROR") if _is_rig_error(report) else None
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> Generator[None, None, None]:
+        self._record(report)
+        when = report.when
+        if _is_rig_error(report):
+            report.when = "setup"  # pytest's JUnit writer knows no other kind of error.
+        try:
+            return (yield)
+        finally:
+            report.when = when
+
+    def _record(self, report: pytest.TestReport) -> None:
         # Taken off, since pytest keeps every report to the end and this holds the pictures.
         plain = vars(report).pop("rig", None)
         if plain is None:
             self._note_other(report)
             return
         outcome = from_plain(Outcome, plain)
+        result = outcome.result
+        retries = result.findings.retries
+        retries[:0] = self._reruns.pop(report.nodeid, [])
+        if report.outcome == RERUN:
+            rerun = Retry(result.board, headline(result), "pytest-rerunfailures")
+            self._reruns[report.nodeid] = [*retries, rerun]
+            return
         self.ending.bad_input |= outcome.bad_input
-        entry = self._started().add(outcome.result)
+        entry = self._started().add(result)
         if entry.in_trouble:
             report.longrepr = self._started().describe(entry)
 
     def _note_other(self, report: pytest.TestReport) -> None:
-        test = next(filter(None, (it.tests.get(report.nodeid) for it in self.plans.values())), None)
+        test = self.planned(report.nodeid)
         if test is None:
             self.ending.note_other(report)
         elif report.when == "teardown" and report.failed:
@@ -208,6 +234,10 @@ def report_refusal(config: pytest.Config, refusal: pytest.UsageError) -> None:
             _reports_dir(config), About(command=_command(config)), keep=sys.maxsize
         )
         writer.finish(stopped="; ".join(map(str, refusal.args)))
+
+
+def _is_rig_error(report: pytest.TestReport) -> bool:
+    return report.failed and getattr(report, "rig_error", False)
 
 
 def _runs_tests(config: pytest.Config) -> bool:

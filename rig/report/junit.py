@@ -36,13 +36,10 @@ def junit_xml(run: Run) -> bytes:
 def _add_case(suite: ElementTree.Element, entry: Entry) -> None:
     name = entry.test_id.partition("::")[2] or entry.name
     case = _add(suite, "testcase", classname=entry.file, name=name, time=f"{entry.duration_s:.3f}")
-    facts = board_facts(entry)
-    if facts:
-        properties = _add(case, "properties")
-        for key, value in facts:
-            _add(properties, "property", name=key, value=value)
     if tag := _TAGS.get(entry.verdict):
         _add(case, tag, message=entry.summary).text = format_failure(entry)
+    if facts := board_facts(entry):  # Jenkins' schema allows no properties on a test case.
+        _add(case, "system-out").text = printable("\n".join(map(": ".join, facts)))
 
 
 def board_facts(entry: Result) -> list[tuple[str, str]]:

@@ -60,6 +60,11 @@ class Lease:
     def ready(self) -> bool:
         return self._station.ready
 
+    @property
+    def is_held(self) -> bool:
+        """The lease has not ended, and its board answers."""
+        return self.ready and self._give_back is not None
+
     def reset(self) -> SavePages | None:
         return resetting.reset(self._station, read_pages=True).pages
 
@@ -156,5 +161,5 @@ class Lease:
     def hand_back_in_haste(self) -> None:
         """The same on the way out of a run, with no recovery if it does not work."""
         with suppress(RigProblem):
-            if self.ready and self._give_back:
+            if self.is_held:
                 self.hand_back()

@@ -84,7 +84,7 @@ class Project:
 
     def junit_tags(self):
         cases = ElementTree.parse(self.path / "junit.xml").iter("testcase")
-        return {it.get("name"): [c.tag for c in it if c.tag != "properties"] for it in cases}
+        return {it.get("name"): [child.tag for child in it] for it in cases}
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ def collected(project, *args):
 
 def test_scenarios_and_scripts_are_collected_and_no_board_is_touched(project):
     project.write("scenarios/deeper/upstream.txt", "# a script\ntap A\nsnap title\n")
-    project.write("scenarios/notes.txt", "Remember to wait for the dealer.\n")
+    project.write("scenarios/notes.txt", "Hold A to shake the dice.\n")
     project.write("scenarios/soak.yml", SOAK)
     project.write("elsewhere/config.yaml", "not: ours")
     names = collected(project, "-W", "error", "--strict-markers", "--rig-board=sim:no-such-program")
@@ -87,3 +87,20 @@ def test_a_path_outside_the_project_as_an_options_value_does_not_move_the_root(
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     project.run("--rig-reports", elsewhere).assert_outcomes(passed=2)
     assert (elsewhere / "latest.html").exists()
+
+
+@pytest.mark.slow
+def test_every_txt_file_in_a_scripts_folder_is_a_script(project):
+    project.write("pytest.ini", "[pytest]\nrig_scripts = scripts\n")
+    project.write("scripts/one.txt", "wait 3\n")
+    project.run().assert_outcomes(passed=1)
+    project.write("scripts/two.txt", "wiat 3\n")
+    outcome = project.run()
+    assert outcome.ret == 2
+    outcome.stdout.fnmatch_lines(["*two.txt:1: unknown verb 'wiat'; did you mean 'wait'?"])
+
+
+@pytest.mark.slow
+def test_a_script_with_a_typo_is_not_taken_for_a_note(project):
+    project.write("scenarios/typo.txt", "tap A\nwiat 3\nsnap table\n")
+    assert project.run().ret == 2

@@ -147,7 +147,7 @@ def test_a_signal_to_a_nightly_steps_shell_reaches_the_rig(project, command, sig
     scripts = [step.get("run", "") for step in workflow["jobs"]["shelf"]["steps"]]
     project.write("step.sh", next(it for it in scripts if f"{command} --" in it))
     project.write("test_waits.py", WAITS)
-    project.write("chyacht.bin", "an image")
+    (project.path / "chyacht.bin").write_bytes(bytes(range(256)))
     entry = {"name": "one", "port": str(project.path / "port"), "flash_writes": True}
     project.write("shelf.yaml", yaml.safe_dump({"boards": [entry]}))
     runner = dict.fromkeys(["HOME", "RUNNER_TEMP"], str(project.path))

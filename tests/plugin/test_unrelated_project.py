@@ -29,7 +29,7 @@ def pytest_collect_file(file_path, parent):
 def test_nothing_changes_and_nothing_heavy_is_imported(unrelated_project):
     unrelated_project.write("test_it.py", OWN_FIXTURES)
     unrelated_project.write("scenarios/compose.yaml", "scenarios: {steps: 1}")
-    unrelated_project.write("shelf.yaml", "boards: [oak, pine]")
+    unrelated_project.write("shelf.yaml", "boards: [{wood: oak, port: Oslo}]")
     outcome = unrelated_project.run()
     outcome.assert_outcomes(passed=1)
     outcome.stdout.no_re_match_line(r"rig:|=+ rig")

@@ -70,3 +70,16 @@ def test_firmware_is_flashed_once_and_a_board_that_refuses_it_is_not_used(projec
     assert outcome.stdout.str().count("rig: new: flashed, and answers CHYD 0.1") == 1
     outcome.stdout.fnmatch_lines(["quarantined old: flashing failed: the board is revision 0*"])
     assert {result["board"] for result in project.results.values()} == {"new"}
+
+
+def test_a_test_that_kills_its_worker_does_so_once_for_each_board(project):
+    project.write("test_dies.py", DIES + "def test_lives(board): ...")
+    project.write_shelf(left="", right="")
+    outcome = project.run("test_dies.py", "--rig-each", "-n", "2")
+    assert outcome.ret == 10
+    outcome.assert_outcomes(passed=2, errors=2)
+    assert project.report["verdict"] == "rig error"
+    assert sorted((it["name"], it["verdict"]) for it in project.report["results"]) == [
+        *[("test_dies", "rig error")] * 2,
+        *[("test_lives", "passed")] * 2,
+    ]

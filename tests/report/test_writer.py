@@ -64,9 +64,9 @@ def test_junit_tells_the_firmwares_fault_from_the_rigs(reports):
     folder = write_run(reports, retried, failed(), rig_error(), skipped()).folder
     suite = ElementTree.parse(folder / "junit.xml").find("testsuite")
     assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == list("4111")
-    assert [case[-1].tag for case in suite] == ["properties", "failure", "error", "skipped"]
+    assert [case[0].tag for case in suite] == ["system-out", "failure", "error", "skipped"]
     assert suite[0].get("name") == r"a\x00<b>"
-    assert [it.get("value") for it in suite[0].iter("property")] == ["shelf-1", "shelf-2: mute"]
+    assert suite[0][0].text == "board: shelf-1\nretry: shelf-2: mute"
 
 
 def test_junit_is_not_green_when_the_run_was_cut_short(reports):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from rig.protocol.errors import LeftGame, LinkGlitch
 from rig.shelf.journal import Topic
 from rig.shelf.lease import Lease
-from rig.shelf.recovery import POWER_CYCLE, Recovery
+from rig.shelf.recovery import POWER_CYCLE, RESYNCHRONISING, Recovery
 from rig.shelf.shelf import Shelf
 from rig.verdict import (
     BoardFault,
@@ -18,6 +18,7 @@ from rig.verdict import (
     Needs,
     RigError,
     RigProblem,
+    TimedOut,
     UnreadableThrow,
     WedgedCam,
 )
@@ -65,7 +66,8 @@ class Retrying:
     ) -> Again | RigProblem:
         if crash := recovery.crash_in_the_test:
             return crash
-        if isinstance(fault, LeftGame):
+        was_only_slow = isinstance(fault, TimedOut) and recovery.cure == RESYNCHRONISING
+        if isinstance(fault, LeftGame) or was_only_slow:
             lease.vouch()
             return fault
         bad_reply = fault.if_repeated if isinstance(fault, LinkGlitch) else None

@@ -41,6 +41,7 @@ def judge(shelf: Shelf, test: Callable[[Player], None], case: Case, settings: Se
         except BaseException as raised:
             error = raised
         if result := trial.end(error):
+            trial.close()
             return result
 
 
@@ -56,6 +57,7 @@ class Trial:
         self._record = Record(board=case.only or "")
         self._lease: Lease | None = None
         self._player: Player | None = None
+        self._handed_back_at: int | None = None  # The round trips made by then.
 
     def begin(self) -> Player:
         self._player = None
@@ -68,30 +70,48 @@ class Trial:
         return self._player
 
     def end(self, error: BaseException | None, *, may_retry: bool = True) -> Result | None:
-        """The result, or None if the test must run again."""
-        lease, self._lease = self._lease, None
+        """The result, or None if the test must run again. The last lease lasts until `close`.
+
+        A test that may not be retried has fixtures yet to tear down, so its board is left as it is.
+        """
+        lease = self._lease
         if lease is None:
             return self._result(_as_outcome(error))
-        with lease:
-            try:
-                outcome = _as_outcome(error) or self._finish()
-                self._record.close_attempt(lease)
-                if outcome and not isinstance(outcome, Skip):
-                    self._record.artifacts = gather_evidence(lease, outcome)
-                decision = self._clear_up(lease, outcome)
-                if isinstance(decision, LostSave):
-                    decision = self._blame_lost_save(lease, decision)
-            except BaseException:
+        self._handed_back_at = None
+        try:
+            outcome = _as_outcome(error) or self._finish()
+            self._record.close_attempt(lease)
+            if outcome and not isinstance(outcome, Skip):
+                self._record.artifacts = gather_evidence(lease, outcome)
+            decision = self._clear_up(lease, outcome, hand_back=may_retry)
+            if isinstance(decision, LostSave):
+                decision = self._blame_lost_save(lease, decision)
+        except BaseException:
+            self._lease = None
+            with lease:
                 lease.hand_back_in_haste()
-                raise
+            raise
         self._record.saves += lease.saves
+        if may_retry:
+            self._handed_back_at = lease.connection.round_trips
         if not isinstance(decision, Again):
             return self._result(decision)
         if not may_retry:
             return self._result(decision.fault)
         retry = Retry(lease.name, decision.fault.cause, decision.recovery)
         self._record.findings.retries.append(retry)
+        self.close()
         return None
+
+    def close(self) -> None:
+        """End the lease. Raises if the firmware has crashed since the test's result."""
+        lease, self._lease = self._lease, None
+        if lease is None:
+            return
+        with lease:
+            is_used = lease.connection.round_trips != self._handed_back_at
+            if is_used and lease.is_held and (crash := _or_recover(lease, lease.hand_back)):
+                raise crash
 
     def _settings_for(self, lease: Lease) -> PlayerSettings:
         given = self._settings
@@ -106,7 +126,7 @@ class Trial:
             return _as_outcome(problem)
         return None
 
-    def _clear_up(self, lease: Lease, outcome: Outcome) -> Outcome | Again:
+    def _clear_up(self, lease: Lease, outcome: Outcome, *, hand_back: bool) -> Outcome | Again:
         """Leave the board fit for the next test, and decide what becomes of this one."""
         if isinstance(outcome, BoardFault):
             step = len(self._record.findings.steps)
@@ -115,7 +135,7 @@ class Trial:
         if isinstance(outcome, Crash | SimulatorBug):
             lease.recover(outcome)
             return outcome
-        late_failure = _hand_back_or_recover(lease)
+        late_failure = _or_recover(lease, lease.hand_back if hand_back else lease.connect)
         if late_failure and not isinstance(outcome, FirmwareFailure):
             return late_failure
         if isinstance(outcome, RigError):
@@ -145,10 +165,10 @@ def _as_outcome(error: BaseException | None) -> Outcome:
     raise error
 
 
-def _hand_back_or_recover(lease: Lease) -> FirmwareFailure | None:
+def _or_recover(lease: Lease, action: Callable[[], None]) -> FirmwareFailure | None:
     """A rig fault here changes no verdict, since the test is over. A crash is still a crash."""
     try:
-        lease.hand_back()
+        action()
     except BoardFault as fault:
         return lease.recover(fault).crash_in_the_test
     except FirmwareFailure as failure:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -114,6 +115,21 @@ def read_script(path: Path) -> Script:
     if not lines:
         raise BadInput("the script has nothing to do", path, 1)
     return Script(path, tuple(lines))
+
+
+def reads_as_script(path: Path, *, in_doubt: bool) -> bool:
+    """For a .txt file outside `rig_scripts`. A script with a typo must not pass for a note."""
+    try:
+        texts = [text.partition("#")[0].strip() for text in read_text(path).split("\n")[:MAX_LINES]]
+    except BadInput:
+        return in_doubt
+    if any(text.startswith(">>>") for text in texts):
+        return False
+    lines = 0
+    for text in (texts := list(filter(None, texts))):
+        with suppress(ValueError):
+            lines += bool(_read_line(text))
+    return in_doubt or 0 < len(texts) <= 2 * lines
 
 
 def _read_line(text: str) -> tuple[str, tuple[Any, ...]]:
