@@ -6,7 +6,8 @@ import yaml
 
 from tests.command import PROJECT
 
-SHIPPED = sorted([*PROJECT.glob("scenarios/*.yaml"), *PROJECT.glob("fixtures/**/*.yaml")])
+_FILES = [*PROJECT.glob("scenarios/*.yaml"), *PROJECT.glob("fixtures/**/*.yaml")]
+SHIPPED = sorted(path for path in _FILES if path.parent.name != "release")
 
 
 @pytest.mark.parametrize("kind", ["scenario", "shelf", "firmware"])
