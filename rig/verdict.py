@@ -1,5 +1,9 @@
-"""The errors and result records that every part of the rig shares."""
+"""The errors and result records that every part of the rig shares.
 
+A field's `alias` is its key in `results.json`.
+"""
+
+import dataclasses
 import sysconfig
 import traceback
 from collections.abc import Iterable
@@ -30,16 +34,21 @@ class Mismatch:
     expected: str
     actual: str
     why: str = ""
-    witness: str = "board says"
+    source: str = dataclasses.field(default="board says", metadata={"alias": "witness"})
+
+    @property
+    def witness(self) -> str:
+        """The first release's name for `source`."""
+        return self.source
 
     def __str__(self) -> str:
         why = f"   ({self.why})" if self.why else ""
-        return f"{self.field:<7} expected {self.expected}, {self.witness} {self.actual}{why}"
+        return f"{self.field:<7} expected {self.expected}, {self.source} {self.actual}{why}"
 
 
 @dataclass(frozen=True)
-class Artifact:
-    """A file kept as evidence. It travels as bytes, since a worker may be on another host."""
+class Attachment:
+    """A file kept with a result. It travels as bytes, since a worker may be on another host."""
 
     filename: str
     caption: str
@@ -63,13 +72,13 @@ class FirmwareFailure(RigProblem, AssertionError):
         mismatches: Iterable[Mismatch] = (),
         *,
         notes: Iterable[str] = (),
-        artifacts: Iterable[Artifact] = (),
+        attachments: Iterable[Attachment] = (),
     ) -> None:
         super().__init__(summary)
         self.summary = summary
         self.mismatches = list(mismatches)
         self.notes = list(notes)
-        self.artifacts = list(artifacts)
+        self.attachments = list(attachments)
 
     def __str__(self) -> str:
         return "\n  ".join([self.summary, *map(str, self.mismatches), *self.notes])
@@ -86,11 +95,13 @@ class LostSave(FirmwareFailure):
 class RigError(RigProblem):
     """The board, cable, camera or set-up is at fault, and the firmware was not judged."""
 
-    def __init__(self, cause: str, remedy: str = "", *, artifacts: Iterable[Artifact] = ()) -> None:
+    def __init__(
+        self, cause: str, remedy: str = "", *, attachments: Iterable[Attachment] = ()
+    ) -> None:
         super().__init__(cause)
         self.cause = cause
         self.remedy = remedy
-        self.artifacts = list(artifacts)
+        self.attachments = list(attachments)
 
     def __str__(self) -> str:
         return f"{self.cause}\n  remedy: {self.remedy}" if self.remedy else self.cause
@@ -166,7 +177,7 @@ def as_rig_bug(error: BaseException) -> RigError | None:
 class Needs:
     """What a test asks of a board."""
 
-    saves: int = 0  # Flash writes expected. Any at all need a full build and leave to write.
+    saves: int = 0  # Flash writes expected. Any at all need a full build and permission.
     full_build: bool = False  # Options or statistics, without saving.
     hard_reset: bool = False
     camera: bool = False  # A board with a camera is preferred; one without uses screenshots.
@@ -181,7 +192,7 @@ class StepRecord:
 
 
 @dataclass(frozen=True)
-class UnmadeCheck:
+class SkippedCheck:
     """A check that does not apply to this kind of board."""
 
     check: str
@@ -213,17 +224,22 @@ class Findings:
     """What a test notes as it goes, whatever its verdict."""
 
     steps: list[StepRecord] = field(default_factory=list)
-    unmade: list[UnmadeCheck] = field(default_factory=list)
+    not_checked: list[SkippedCheck] = field(default_factory=list, metadata={"alias": "unmade"})
     retries: list[Retry] = field(default_factory=list)
     tumbles: list[str] = field(default_factory=list)  # A fingerprint for each throw that was seen.
     frame_times: list[FrameTimes] = field(default_factory=list)
     goldens_written: list[str] = field(default_factory=list)
     saves: int = 0
 
+    @property
+    def unmade(self) -> list[SkippedCheck]:
+        """The first release's name for `not_checked`."""
+        return self.not_checked
+
     def not_applicable(self, check: str, reason: str) -> None:
-        unmade = UnmadeCheck(check, reason)
-        if unmade not in self.unmade:
-            self.unmade.append(unmade)
+        not_checked = SkippedCheck(check, reason)
+        if not_checked not in self.not_checked:
+            self.not_checked.append(not_checked)
 
 
 @dataclass
@@ -248,5 +264,5 @@ class Result:
     round_trips: int = 0
     again: str = ""
     findings: Findings = field(default_factory=Findings)
-    artifacts: list[Artifact] = field(default_factory=list)
+    attachments: list[Attachment] = field(default_factory=list)
     simulated: bool = False  # The board was a program on the host.

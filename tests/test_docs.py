@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from rig.files.firmware_file import FirmwareFile, load_tuning
+from rig.files.firmware_file import FirmwareFile, load_config
 from rig.jobs.scaffold import lay_down
 from rig.scenario.steps.expect import Expect
 from rig.scenario.steps.sequence import VERBS
@@ -59,7 +59,7 @@ def test_the_shelf_and_firmware_examples_load(tmp_path):
     examples = [block for block in every_block("yaml") if block.startswith("# ")]
     for block in examples:
         (tmp_path / "example").write_text(block, encoding="utf-8")
-        loader = {"# shelf.yaml": load_shelf, "# firmware.yaml": load_tuning}.get(
+        loader = {"# shelf.yaml": load_shelf, "# firmware.yaml": load_config}.get(
             block.splitlines()[0]
         )
         assert loader is None or loader(tmp_path / "example")

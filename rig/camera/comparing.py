@@ -45,7 +45,7 @@ class Look:
     screenshot: Picture
     wrong: Array  # Which pixels.
     wrong_colours: list[WrongColour]
-    lost_sides: list[str]  # Where the picture stops short of the glass's edge.
+    lost_sides: list[str]  # Where the picture stops short of the panel's edge.
     error: Array  # For each pixel, in brightness.
     contrast: Array  # Of the screenshot round each pixel.
 
@@ -67,7 +67,7 @@ def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Lo
     difference = cv2.LUT(picture, SQUEEZED) - expected
     difference[~judged] = 0
     contrast = _worst(cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _NEIGHBOURS))
-    contrast[[0, -1]] = contrast[:, [0, -1]] = 255  # Whatever lies beyond the glass bleeds in.
+    contrast[[0, -1]] = contrast[:, [0, -1]] = 255  # Whatever lies beyond the panel bleeds in.
     burn = _burn_allowance(predicted, light.panel_gamma)
 
     wrong_colours = []
@@ -104,7 +104,7 @@ def _areas_by_colour(
 
 
 def _lost_sides(seen: Array, predicted: Array, visible: Array) -> list[str]:
-    """Sides whose outermost line looks less like the picture than like what is beyond the glass."""
+    """Sides whose outermost line looks less like the picture than like what is beyond the panel."""
     lost = []
     for turns, side in enumerate(SIDES):
         usable = np.rot90(visible, turns)[0]

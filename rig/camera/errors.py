@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from rig.verdict import Artifact, CameraFault, FirmwareFailure
+from rig.verdict import Attachment, CameraFault, FirmwareFailure
 
 
 class Symptom(StrEnum):
@@ -17,10 +17,10 @@ class Symptom(StrEnum):
 
 
 class PanelFault(FirmwareFailure):
-    """The glass does not show what is in the framebuffer."""
+    """The panel does not show what is in the framebuffer."""
 
-    def __init__(self, kind: Symptom, detail: str, artifacts: Iterable[Artifact] = ()) -> None:
-        super().__init__(f"the panel is {kind}: {detail}", artifacts=artifacts)
+    def __init__(self, kind: Symptom, detail: str, attachments: Iterable[Attachment] = ()) -> None:
+        super().__init__(f"the panel is {kind}: {detail}", attachments=attachments)
         self.kind = kind
 
 

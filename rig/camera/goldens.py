@@ -10,7 +10,7 @@ from rig.camera.goldens_file import DamagedGolden, encode_golden, load_golden
 from rig.camera.pictures import Picture, encode_gif, encode_png, show_difference, side_by_side
 from rig.files.storage import safe_name, write_atomically
 from rig.protocol import Screenshot
-from rig.verdict import Artifact, BadInput, Findings, FirmwareFailure, RigError, Skip
+from rig.verdict import Attachment, BadInput, Findings, FirmwareFailure, RigError, Skip
 
 _PANEL_CAPTIONS = ("expected", "actual", "difference")
 _FILM_FRAME_MS = 120
@@ -52,7 +52,7 @@ class Goldens:
                     f"golden: {self.path(name)}",
                     "if the change is meant, run again with --rig-update-goldens",
                 ],
-                artifacts=_evidence(expected, actual, frame),
+                attachments=_attachments(expected, actual, frame),
             )
 
     def _update(self, name: str, actual: list[Picture], findings: Findings) -> None:
@@ -107,19 +107,19 @@ def _describe(expected: list[Picture], actual: list[Picture], frame: int) -> lis
     return notes
 
 
-def _evidence(expected: list[Picture], actual: list[Picture], frame: int) -> list[Artifact]:
+def _attachments(expected: list[Picture], actual: list[Picture], frame: int) -> list[Attachment]:
     count = max(len(expected), len(actual))
     still = _three_panels(expected, actual, frame, scale=3)
     caption = "Expected, actual and difference" + (f", at frame {frame + 1}" if count > 1 else "")
-    artifacts = [Artifact("golden-difference.png", caption, encode_png(still))]
+    attachments = [Attachment("golden-difference.png", caption, encode_png(still))]
     if count > 1:
         first = max(min(frame, count - _MOST_FILM_FRAMES), 0)
         shown = range(count)[first : first + _MOST_FILM_FRAMES]
         panels = [_three_panels(expected, actual, number, scale=2) for number in shown]
         which = "every frame" if len(shown) == count else f"frames {first + 1} to {shown.stop}"
         film = encode_gif(panels, scale=1, frame_ms=_FILM_FRAME_MS)
-        artifacts.append(Artifact("golden-difference.gif", f"The same for {which}", film))
-    return artifacts
+        attachments.append(Attachment("golden-difference.gif", f"The same for {which}", film))
+    return attachments
 
 
 def _three_panels(

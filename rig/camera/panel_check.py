@@ -15,7 +15,7 @@ from rig.camera.comparing import Look, compare, likeness
 from rig.camera.errors import PanelFault, Symptom
 from rig.camera.live import Camera
 from rig.camera.pictures import Picture, encode_png, side_by_side
-from rig.verdict import Artifact, CameraFault
+from rig.verdict import Attachment, CameraFault
 
 FRESH_S = 600  # For so long after a calibration, dust or a change of light is not suspected.
 SAME_PICTURE = 0.75  # Likeness.
@@ -35,25 +35,25 @@ def check_panel(camera: Camera, look: Look) -> PanelFault | None:
     if look.matches:
         return None
     try:
-        return PanelFault(*_diagnose(camera, look), artifacts=evidence(look))
+        return PanelFault(*_diagnose(camera, look), attachments=panel_attachments(look))
     except CameraFault as fault:
-        fault.artifacts += evidence(look)
+        fault.attachments += panel_attachments(look)
         raise
 
 
-def evidence(look: Look) -> list[Artifact]:
+def panel_attachments(look: Look) -> list[Attachment]:
     marked = look.picture // 3
     marked[look.wrong] = (255, 0, 255)
     captions = ("screenshot", "camera", "difference")
     sheet = side_by_side([look.screenshot, look.picture, marked], captions, scale=2)
     return [
-        Artifact("panel.png", "The screenshot against the panel", encode_png(sheet)),
-        photo_artifact(look.photo),
+        Attachment("panel.png", "The screenshot against the panel", encode_png(sheet)),
+        photo_attachment(look.photo),
     ]
 
 
-def photo_artifact(photo: Picture) -> Artifact:
-    return Artifact("photo.jpg", "The camera's frame", cv2.imencode(".jpg", photo)[1].tobytes())
+def photo_attachment(photo: Picture) -> Attachment:
+    return Attachment("photo.jpg", "The camera's frame", cv2.imencode(".jpg", photo)[1].tobytes())
 
 
 def _diagnose(camera: Camera, look: Look) -> Finding:
@@ -63,7 +63,7 @@ def _diagnose(camera: Camera, look: Look) -> Finding:
     if around is Surroundings.CHANGED:
         raise camera.moved("was moved, or faces another board")
     if _is_blank(calibration, look):
-        if around is Surroundings.UNKNOWN and not _glass_is_lit(calibration, look.photo):
+        if around is Surroundings.UNKNOWN and not _panel_is_lit(calibration, look.photo):
             raise camera.moved("sees nothing: its lens is covered, or the panel is dark")
         return Symptom.DEAD, "it is blank, while the screenshot is not"
     if finding := _disguised(calibration, look):
@@ -110,7 +110,7 @@ def _is_blank(calibration: Calibration, look: Look) -> bool:
     return seen < min(BLANK_LEVELS, meant / 4)
 
 
-def _glass_is_lit(calibration: Calibration, photo: Picture) -> bool:
+def _panel_is_lit(calibration: Calibration, photo: Picture) -> bool:
     sample = calibration.geometry.sample(photo, 1).max(axis=2)
     ring = np.concatenate([sample[0], sample[-1], sample[:, 0], sample[:, -1]])
     return bool(np.median(sample[MARGIN:-MARGIN, MARGIN:-MARGIN]) > np.median(ring) + 40)

@@ -18,7 +18,7 @@ from rig.camera.calibration.storage import load_calibration, save_calibration
 from rig.camera.comparing import Look, compare
 from rig.camera.errors import CalibrationError, PanelFault, Symptom
 from rig.camera.live import Camera, same_view
-from rig.camera.panel_check import check_panel, evidence, photo_artifact
+from rig.camera.panel_check import check_panel, panel_attachments, photo_attachment
 from rig.camera.pictures import Picture
 from rig.verdict import BadInput, CameraFault, CameraMoved
 
@@ -97,7 +97,7 @@ def _fit_once(camera: Camera, screens: Screens, steady: float) -> tuple[Calibrat
         looks = [compare(calibration, *pair) for pair in pairs]
         _check_own_screens(looks)
     except (CalibrationError, PanelFault) as problem:
-        problem.artifacts = problem.artifacts or [photo_artifact(pairs[0][0])]
+        problem.attachments = problem.attachments or [photo_attachment(pairs[0][0])]
         raise
     except BadInput as error:
         raise CalibrationError(f"the camera {camera.name} cannot be calibrated: {error}") from None
@@ -116,14 +116,14 @@ def _check_own_screens(looks: list[Look]) -> None:
     for look in looks:
         if look.wrong_colours:
             detail = ", ".join(map(str, look.wrong_colours[:3]))
-            raise PanelFault(Symptom.MISCOLOURED, detail, evidence(look))
+            raise PanelFault(Symptom.MISCOLOURED, detail, panel_attachments(look))
     worst = max(looks, key=lambda look: int(look.wrong.sum()))
     if worst.wrong.sum() > MAX_WRONG_PIXELS:
         raise CalibrationError(
             f"{worst.wrong.sum()} pixels of a screen do not look like its screenshot: the camera "
             "faces another board, or glare, dirt or a defect spoils its view of this one",
             "look at the pictures; clean the glass, and shade it from lamps and windows",
-            artifacts=evidence(worst),
+            attachments=panel_attachments(worst),
         )
 
 

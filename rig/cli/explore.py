@@ -21,9 +21,9 @@ def command(
     duration: Annotated[
         str, typer.Option(metavar="TIME", help="Play for so long, such as 90s or 10m.")
     ] = "60s",
-    outings: Annotated[
+    episodes: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Or stop after so many stretches of play."),
+        typer.Option("--episodes", "--outings", min=1, metavar="N", help="Or stop after so many."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Decides every move.")] = 1,
     saves: Annotated[
@@ -56,5 +56,5 @@ def command(
         board, shelf, allow_flash=allow_flash, over_budget=over_budget, faults=fault
     )
     reports = reports_folder(reports)
-    order = Exploration(request, seed, parse_duration_s(duration), outings, saves, out, reports)
+    order = Exploration(request, seed, parse_duration_s(duration), episodes, saves, out, reports)
     raise typer.Exit(explore(order, say))

@@ -81,6 +81,6 @@ def shelf_request(
         allow_flash=allow_flash,
         over_budget=over_budget,
         faults=tuple(faults or ()),
-        tuning_file=project.option("--rig-tuning"),
+        config_file=project.option("--rig-config", "--rig-tuning"),
         option_prefix="--",
     )

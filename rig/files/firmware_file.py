@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field, create_model, field_validator
 
 from rig.files.models import InvalidValue, StrictModel, VersionedModel, load_model
-from rig.rules import STOCK, Box, Timings, Tuning, parse_box
+from rig.rules import STOCK, Box, FirmwareConfig, Timings, parse_box
 from rig.verdict import BadInput
 
 # The upper limits are those of the save page's fields.
@@ -96,7 +96,7 @@ class FirmwareFile(VersionedModel):
             cause = f"a starting purse of {self.starting_purse} does not cover the lowest ante"
             raise InvalidValue(cause, "starting_purse", "antes")
 
-    def tuning(self) -> Tuning:
+    def config(self) -> FirmwareConfig:
         values = {name: getattr(self, name) for name in asdict(STOCK)}
         values["paytable"] = tuple(sorted(self.paytable.items()))
         values["house_par"] = tuple(self.house_par.get(str(b), STOCK.house_par[b]) for b in Box)
@@ -104,5 +104,5 @@ class FirmwareFile(VersionedModel):
         return replace(STOCK, **values)
 
 
-def load_tuning(path: Path | None) -> Tuning:
-    return STOCK if path is None else load_model(path, FirmwareFile).tuning()
+def load_config(path: Path | None) -> FirmwareConfig:
+    return STOCK if path is None else load_model(path, FirmwareFile).config()

@@ -56,8 +56,8 @@ class Project:
                 values.append(value if joined else following)
         return values
 
-    def option(self, flag: str) -> str | None:
-        return next(reversed(self.options(flag)), None)
+    def option(self, *flags: str) -> str | None:
+        return next(reversed(self.options(*flags)), None)
 
     def _setting(self, name: str, default: object) -> object:
         overrides = dict(it.partition("=")[::2] for it in self.options("-o", "--override-ini"))

@@ -68,9 +68,9 @@ def _examine(shelf: Shelf, lease: Lease, row: BoardRow) -> None:
         if lease.may_be_in_play():
             return  # Telling a full build from a lean one would end the game.
         try:
-            row.build += ", full" if probe_full_build(lease.connection, shelf.tuning) else ", lean"
+            row.build += ", full" if probe_full_build(lease.connection, shelf.config) else ", lean"
         finally:
-            lease.hand_back_in_haste()
+            lease.try_to_restore()
     except (RigError, FirmwareFailure) as problem:
         states = (state for kind, state in _STATES.items() if isinstance(problem, kind))
         row.state, row.trouble = next(states, "faulty"), str(problem)

@@ -8,9 +8,9 @@ from rig.camera.calibration.quality import Quality, illustrate, measure
 from rig.camera.live import Camera, calibration_file
 from rig.camera.pictures import encode_png
 from rig.files.storage import write_atomically
-from rig.jobs.remarks import Remark, exit_status, show
+from rig.jobs.remarks import CheckResult, exit_status, show
 from rig.player.calibrating import calibrate_camera
-from rig.rules import Tuning
+from rig.rules import FirmwareConfig
 from rig.shelf.errors import using_rig_home
 from rig.shelf.lease import Lease
 from rig.shelf.request import ShelfRequest
@@ -27,7 +27,7 @@ MAX_BURNT = 0.04
 
 def calibrate_cameras(request: ShelfRequest, source: str | None = None) -> ExitStatus:
     """`source` names a camera that the shelf file does not."""
-    remarks: list[Remark] = []
+    results: list[CheckResult] = []
     with open_shelf(request) as shelf:
         check_one_board(shelf, source)
         if not source and not any(entry.has_camera for entry in shelf.entries):
@@ -40,8 +40,8 @@ def calibrate_cameras(request: ShelfRequest, source: str | None = None) -> ExitS
                 print(f"{entry.name} has no camera")
                 continue
             with shelf.claim(entry.name) as lease:
-                remarks += show(entry.name, calibrate_board(lease, shelf.tuning, source))
-    return exit_status(remarks)
+                results += show(entry.name, calibrate_board(lease, shelf.config, source))
+    return exit_status(results)
 
 
 def check_one_board(shelf: Shelf, source: str | None) -> None:
@@ -57,51 +57,55 @@ def camera_of(lease: Lease, source: str | None) -> Camera | None:
     return Camera(source, calibration_file(entry.key), entry.camera_patience_s) if source else None
 
 
-def calibrate_board(lease: Lease, tuning: Tuning, source: str | None = None) -> Iterator[Remark]:
+def calibrate_board(
+    lease: Lease, config: FirmwareConfig, source: str | None = None
+) -> Iterator[CheckResult]:
     stored = calibration_file(lease.entry.key)
     try:
         lease.connect()
         camera = camera_of(lease, source)
         assert camera, "the caller has seen that there is one"
         with closing(camera):
-            fitting = calibrate_camera(lease.connection, camera, tuning)
+            fitting = calibrate_camera(lease.connection, camera, config)
         sheet = stored.with_suffix(".png")
         _write(sheet, encode_png(illustrate(fitting.calibration, fitting.looks[0])))
     except (RigError, FirmwareFailure) as problem:
-        yield Remark.of("calibration", problem)
-        for artifact in problem.artifacts:
-            evidence = stored.with_name(f"{stored.stem}-failed-{artifact.filename}")
-            _write(evidence, artifact.data)
-            yield Remark.advice("picture", str(evidence), "")
+        yield CheckResult.of("calibration", problem)
+        for attachment in problem.attachments:
+            picture = stored.with_name(f"{stored.stem}-failed-{attachment.filename}")
+            _write(picture, attachment.data)
+            yield CheckResult.advice("picture", str(picture), "")
         return
     finally:
-        lease.hand_back_in_haste()
+        lease.try_to_restore()
     yield from advise(measure(fitting.calibration, fitting.looks), fitting.shutter_ignored)
-    yield Remark("calibration", str(stored))
-    yield Remark("picture", str(sheet))
+    yield CheckResult("calibration", str(stored))
+    yield CheckResult("picture", str(sheet))
 
 
-def advise(quality: Quality, shutter_ignored: bool = False) -> Iterator[Remark]:
+def advise(quality: Quality, shutter_ignored: bool = False) -> Iterator[CheckResult]:
     size = f"the panel is {quality.panel_px:.0f} px wide"
     if quality.in_frame < 1:
         hidden = f"{max(1 - quality.in_frame, 0.01):.0%} of it is out of frame and goes unchecked"
-        yield Remark.advice("size", f"{size}, and {hidden}", "centre it, or move the camera back")
+        yield CheckResult.advice(
+            "size", f"{size}, and {hidden}", "centre it, or move the camera back"
+        )
     else:
         fix = "move the camera closer, for 400 to 650 px"
-        yield Remark.advice("size", size, fix, needed=quality.panel_px < MIN_PANEL_PX)
-    yield Remark.advice(
+        yield CheckResult.advice("size", size, fix, needed=quality.panel_px < MIN_PANEL_PX)
+    yield CheckResult.advice(
         "tilt",
         f"about {quality.tilt_deg:.0f} degrees",
         "face the panel more squarely, since an LCD's colours change with the angle",
         needed=quality.tilt_deg > MAX_TILT_DEG,
     )
-    yield Remark.advice(
+    yield CheckResult.advice(
         "focus",
         f"the blur is {quality.blur_px:.2f} of a panel pixel",
         "focus on the panel, or move back if the lens cannot focus so near; a pip is one pixel",
         needed=quality.blur_px > MAX_BLUR_PX,
     )
-    yield Remark.advice(
+    yield CheckResult.advice(
         "glare",
         f"at worst {quality.glare:.0%} of the panel's white",
         "shade the panel from lamps and windows, or tilt the camera by 10 degrees",
@@ -110,15 +114,15 @@ def advise(quality: Quality, shutter_ignored: bool = False) -> Iterator[Remark]:
     yield _on_exposure(quality, shutter_ignored)
 
 
-def _on_exposure(quality: Quality, shutter_ignored: bool) -> Remark:
+def _on_exposure(quality: Quality, shutter_ignored: bool) -> CheckResult:
     if quality.burnt > MAX_BURNT:
         fix = (
             "the camera ignores exposure settings: put something pale round the board, or light it"
             if shutter_ignored
             else "shorten the camera's exposure"
         )
-        return Remark.advice("exposure", f"{quality.burnt:.0%} of the panel is burnt out", fix)
-    return Remark.advice(
+        return CheckResult.advice("exposure", f"{quality.burnt:.0%} of the panel is burnt out", fix)
+    return CheckResult.advice(
         "exposure",
         f"white comes out as {quality.white_level:.0f} of 255",
         "take bright things out of the frame, or lengthen the camera's exposure",

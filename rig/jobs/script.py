@@ -15,9 +15,9 @@ from rig.report.records import About
 from rig.report.status import exit_status
 from rig.report.text import printable, summary_lines
 from rig.report.writer import RunWriter
-from rig.scenario.scripts.cost import foreseen_saves
+from rig.scenario.scripts.cost import count_saves_ahead
 from rig.scenario.scripts.guarded import GuardedBoard
-from rig.scenario.scripts.performer import Performer
+from rig.scenario.scripts.performer import ScriptRunner
 from rig.scenario.scripts.reading import SHEET, Script, read_script
 from rig.shelf.entries import Kind
 from rig.shelf.lease import Lease
@@ -43,7 +43,7 @@ def run_script(
         script = read_script(path)
         with open_shelf(request) as shelf:
             output = FolderOutput(folder, echo)
-            if cost := shelf.check_cost(foreseen_saves(script, shelf.tuning) or None):
+            if cost := shelf.check_cost(count_saves_ahead(script, shelf.config) or None):
                 echo(cost)
             about = About("script", command(), shelf.source, notices=shelf.notices(), planned=1)
             writer.plan(about, [str(path)])
@@ -52,7 +52,7 @@ def run_script(
                     shelf,
                     lambda player: _perform(script, player, output),
                     Case(str(path), path.name, str(path), needs=Needs(fresh_start=True)),
-                    PlayerSettings(shelf.tuning),
+                    PlayerSettings(shelf.config),
                 )
                 result.again = command(shlex.split(result.again))
                 entry = writer.add(result)
@@ -70,12 +70,12 @@ def run_script(
 def _perform(script: Script, player: Player, output: "FolderOutput") -> None:
     assert isinstance(player.board, Lease)
     entry = player.board.entry
-    board = GuardedBoard(player.board, player.settings.tuning)
+    board = GuardedBoard(player.board, player.settings.config)
     # A process that has just started is left alone, so that its pictures are upstream's own.
     if entry.physical or player.findings.retries:
         board.imitate_fresh_boot()
     simulator = entry.kind is Kind.SIMULATOR
-    Performer(board, output, simulator=simulator).perform(script, player.findings)
+    ScriptRunner(board, output, simulator=simulator).perform(script, player.findings)
     reason = "`rig run` only writes them; pytest compares a script's with goldens"
     player.findings.not_applicable("the pictures", reason)
 

@@ -10,7 +10,7 @@ from rig.camera.live import Camera
 from rig.camera.pictures import Picture, encode_png
 from rig.files.storage import safe_name, write_atomically
 from rig.jobs.calibrate import camera_of, check_one_board
-from rig.jobs.remarks import Remark, exit_status, show
+from rig.jobs.remarks import CheckResult, exit_status, show
 from rig.shelf.lease import Lease
 from rig.shelf.request import ShelfRequest
 from rig.shelf.shelf import open_shelf
@@ -24,32 +24,32 @@ def take_shots(
 ) -> ExitStatus:
     if out.suffix.lower() != ".png":
         raise BadInput("the picture's name must end in .png", out)
-    remarks: list[Remark] = []
+    results: list[CheckResult] = []
     with open_shelf(request) as shelf:
         check_one_board(shelf, source)
         for entry in shelf.entries:
             path = _beside(out, safe_name(entry.name)) if len(shelf.entries) > 1 else out
             with shelf.claim(entry.name) as lease:
-                remarks += show(entry.name, _shoot(lease, path, scale, source))
-    return exit_status(remarks)
+                results += show(entry.name, _shoot(lease, path, scale, source))
+    return exit_status(results)
 
 
-def _shoot(lease: Lease, path: Path, scale: int, source: str | None) -> Iterator[Remark]:
+def _shoot(lease: Lease, path: Path, scale: int, source: str | None) -> Iterator[CheckResult]:
     """The camera is tried even when the board fails: its photo may well show why."""
     try:
         lease.connect()
         yield _save("screenshot", lease.connection.screenshot().picture, path, scale)
     except (RigError, FirmwareFailure) as problem:
-        yield Remark.of("screenshot", problem)
+        yield CheckResult.of("screenshot", problem)
     try:
         if camera := camera_of(lease, source):
             with closing(camera):
                 yield from _photograph(camera, path, scale)
     except RigError as problem:
-        yield Remark.of("photo", problem)
+        yield CheckResult.of("photo", problem)
 
 
-def _photograph(camera: Camera, path: Path, scale: int) -> Iterator[Remark]:
+def _photograph(camera: Camera, path: Path, scale: int) -> Iterator[CheckResult]:
     calibration, unusable = None, None
     try:
         if camera.calibration_file and camera.calibration_file.exists():
@@ -73,9 +73,9 @@ def _beside(path: Path, label: str) -> Path:
     return path.with_stem(f"{path.stem}-{label}")
 
 
-def _save(topic: str, picture: Picture, path: Path, scale: int = 1) -> Remark:
+def _save(topic: str, picture: Picture, path: Path, scale: int = 1) -> CheckResult:
     try:
         write_atomically(path, encode_png(picture, scale))
     except OSError as error:
         raise BadInput(f"the picture cannot be written: {error.strerror}", path) from None
-    return Remark(topic, str(path))
+    return CheckResult(topic, str(path))

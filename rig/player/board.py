@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from rig.camera.live import Camera
 
 
-class Board(Protocol):
+class PlayerBoard(Protocol):
     @property
     def connection(self) -> Connection: ...
 

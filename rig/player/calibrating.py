@@ -4,9 +4,10 @@ import random
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from rig.games.chyacht import wire
 from rig.player.known_state import reach_known_state
 from rig.protocol import Button, Connection, commands
-from rig.rules import STOCK, Felt, Tuning
+from rig.rules import STOCK, Felt, FirmwareConfig
 from rig.rules.controls.menus import OptionRow
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ FADE_IN_TICKS = 20
 
 
 def ensure_calibrated(
-    connection: Connection, camera: "Camera", force: bool = False, tuning: Tuning = STOCK
+    connection: Connection, camera: "Camera", force: bool = False, config: FirmwareConfig = STOCK
 ) -> None:
     """Prove that the camera faces this board, and calibrate it if what is stored no longer fits.
 
@@ -28,24 +29,24 @@ def ensure_calibrated(
         return
     from rig.camera.setting_up import confirm
 
-    if force or not confirm(camera, lambda: show_screens(connection, tuning)):
-        calibrate_camera(connection, camera, tuning)
+    if force or not confirm(camera, lambda: show_screens(connection, config)):
+        calibrate_camera(connection, camera, config)
     _show(connection, "T")
 
 
-def calibrate_camera(connection: Connection, camera: "Camera", tuning: Tuning) -> "Fitting":
+def calibrate_camera(connection: Connection, camera: "Camera", config: FirmwareConfig) -> "Fitting":
     from rig.camera.setting_up import fit
 
-    return fit(camera, lambda: show_screens(connection, tuning))
+    return fit(camera, lambda: show_screens(connection, config))
 
 
-def show_screens(connection: Connection, tuning: Tuning = STOCK) -> Iterator["Picture"]:
+def show_screens(connection: Connection, config: FirmwareConfig = STOCK) -> Iterator["Picture"]:
     """Screens that between them have the game's colours. Each stays up until the next is asked for.
 
     The first two hold a random purse, so that no other board on the shelf shows the same.
     """
-    known = reach_known_state(connection, tuning=tuning)
-    connection.send(commands.purse(random.SystemRandom().randrange(10_000, 100_000)))
+    known = reach_known_state(connection, config=config)
+    connection.send(wire.purse(random.SystemRandom().randrange(10_000, 100_000)))
     yield _show(connection, "P")
     yield _show(connection, "T")
     yield _show(connection, "4")
@@ -64,7 +65,7 @@ def show_screens(connection: Connection, tuning: Tuning = STOCK) -> Iterator["Pi
 
 
 def _show(connection: Connection, letter: str) -> "Picture":
-    connection.send(commands.jump(letter), commands.ticks(FADE_IN_TICKS))
+    connection.send(wire.jump(letter), commands.ticks(FADE_IN_TICKS))
     return connection.screenshot().picture
 
 

@@ -10,9 +10,9 @@ from rig.verdict import Mismatch
 
 
 def predicted_state(model: Model, cam: Cam) -> State:
-    game, cursor = model.casino.game, model.cursor
+    game, cursor = model.save_state.game, model.cursor
     return State(
-        purse=model.casino.purse,
+        purse=model.save_state.purse,
         seat=game.seat if game else 0,
         round=game.round if game else 0,
         rolls_left=game.rolls_left if game else 0,
@@ -70,15 +70,15 @@ def _total_name(seat: int) -> str:
 
 
 def _explain_total(model: Model, seat: int) -> str:
-    last, tuning = model.last_score, model.casino.tuning
+    last, config = model.last_score, model.save_state.config
     if last is None or last.scored.seat != seat:
         return ""
     parts = [str(last.total_before), f"{last.scored.points} in {last.scored.box}"]
     if last.scored.upper_bonus:
-        parts.append(f"{tuning.upper_bonus} for the upper bonus")
+        parts.append(f"{config.upper_bonus} for the upper bonus")
     if last.scored.yacht_bonus:
         which = "a second" if model.game.cards[seat].bonus_yachts == 1 else "a further"
-        parts.append(f"{tuning.yacht_bonus} for {which} yacht")
+        parts.append(f"{config.yacht_bonus} for {which} yacht")
     return " + ".join(parts)
 
 

@@ -6,11 +6,11 @@ from rig.camera.pictures import encode_png
 from rig.player.cycles_moves import SeededGame
 from rig.player.known_state import screenshot_after_fade
 from rig.player.player import Player
-from rig.player.save_pages import page_artifacts
+from rig.player.save_pages import page_attachments
 from rig.player.settings import DEFAULT_SEED
 from rig.protocol import SavePages
 from rig.protocol.errors import Crash
-from rig.verdict import Artifact, FirmwareFailure, Mismatch, RigProblem, StepRecord
+from rig.verdict import Attachment, FirmwareFailure, Mismatch, RigProblem, StepRecord
 
 _NUMBERS = 1 << 16
 
@@ -51,7 +51,9 @@ class SaveCycles:
 
     def note_unread_pages(self) -> None:
         findings = self._player.findings
-        if self._numbered is None and all(each.check != "save pages" for each in findings.unmade):
+        if self._numbered is None and all(
+            each.check != "save pages" for each in findings.not_checked
+        ):
             findings.not_applicable("save pages", "only a real reset reads them, and none was made")
 
     def _play_on(self) -> SeededGame:
@@ -94,24 +96,26 @@ class SaveCycles:
             why = f"{saves - saves_then} saves after number {number}"
             wrong = Mismatch("number", str(expected), str(newest.number), why, "page says")
             raise FirmwareFailure(
-                "the saves are not numbered one by one", [wrong], artifacts=page_artifacts(pages)
+                "the saves are not numbered one by one",
+                [wrong],
+                attachments=page_attachments(pages),
             )
 
     def _keep_pages(self, failure: FirmwareFailure) -> None:
         """Reading them takes a reset, so the screen is kept first."""
         board = self._player.board
-        if isinstance(failure, Crash) or any(_is_pages(each) for each in failure.artifacts):
+        if isinstance(failure, Crash) or any(_is_pages(each) for each in failure.attachments):
             return
         pages = None
         if board.can_reset:
             with suppress(RigProblem):
-                screenshot = screenshot_after_fade(board.connection, self._player.settings.tuning)
+                screenshot = screenshot_after_fade(board.connection, self._player.settings.config)
                 png = encode_png(screenshot.picture, scale=3)
                 caption = "The screen at the failure, before the reset that read the pages"
-                failure.artifacts.append(Artifact("failing-screen.png", caption, png))
+                failure.attachments.append(Attachment("failing-screen.png", caption, png))
                 pages = board.reset()
         if pages:
-            failure.artifacts += page_artifacts(pages)
+            failure.attachments += page_attachments(pages)
         else:
             failure.notes.append("the save pages could not be read from this board")
 
@@ -122,5 +126,5 @@ class SaveCycles:
         self._steps[-1] = StepRecord(so_far + joint + action, self._line)
 
 
-def _is_pages(artifact: Artifact) -> bool:
-    return artifact.filename.startswith("save-pages")
+def _is_pages(attachment: Attachment) -> bool:
+    return attachment.filename.startswith("save-pages")

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 
 from rig.player.player import Player
-from rig.rules import ALL_HELD, Box, Felt, Game, Mode, Speed
+from rig.rules import ALL_HELD, Box, Felt, GameState, Mode, Speed
 from rig.rules.dice import DICE_COUNT, FACES, held_indices
 from rig.rules.game import ROUNDS
 
@@ -55,7 +55,7 @@ class SeededGame:
             self._cycles_left -= 1
 
     @property
-    def _game(self) -> Game:
+    def _game(self) -> GameState:
         game = self._player.model.game
         assert game is not None
         return game
@@ -74,7 +74,7 @@ class SeededGame:
         self._has_begun = True
         pick = self._random.choice
         mode, speed, felt = self._mode, pick(list(Speed)), pick(list(Felt))
-        ante, purse = pick(self._player.settings.tuning.antes), pick(pick(_PURSES))
+        ante, purse = pick(self._player.settings.config.antes), pick(pick(_PURSES))
         self._tell(f"new {mode} game (purse {purse}, ante {ante}, {speed} speed, {felt} felt)")
         seed = self._random.getrandbits(32)
         self._player.new_game(mode, seed=seed, purse=purse, ante=ante, speed=speed, felt=felt)

@@ -41,7 +41,7 @@ class DiceChecks:
         )
         if self.is_due and is_too_late:
             self.miss()
-        game = model.casino.game
+        game = model.save_state.game
         if self.dealers_turn is not None and not (game and game.is_dealers_turn):
             if model.turns_played == self.dealers_turn:
                 self._miss_dealers_turn()

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import cast
 
-from rig.player.board import Board
+from rig.games.chyacht import wire
+from rig.player.board import PlayerBoard
 from rig.player.comparison import differences_from, predicted_state
 from rig.player.dice_checks import DiceChecks
-from rig.player.following import Step, decoy_focus, follow
+from rig.player.following import TickStep, decoy_focus, follow
 from rig.player.model import Model, Screen
 from rig.player.retake import Retake
 from rig.player.saves import Saves
@@ -38,7 +39,7 @@ class Driver:
 
     def __init__(
         self,
-        board: Board,
+        board: PlayerBoard,
         model: Model,
         saves: Saves,
         findings: Findings,
@@ -56,7 +57,7 @@ class Driver:
         self.has_diverged = False  # After a mismatch the model means nothing.
         self.retake = Retake(self.connection)
         self._state = predicted_state(model, Cam.OFF)
-        self._unchecked: Step | None = None
+        self._unchecked: TickStep | None = None
         self._queued: list[tuple[Command, Callable[[], object]]] = []
         self._mark = 0
         self._is_ready_for_house_save = False
@@ -72,7 +73,7 @@ class Driver:
             self._check_last_step()
             self._prepare_for(buttons)
         self._send(commands.buttons(buttons), commands.ticks(ticks))
-        self._unchecked = Step(buttons, ticks, self._state)
+        self._unchecked = TickStep(buttons, ticks, self._state)
         self.buttons_down = buttons
 
     def tap(self, button: int, *, blind: bool = False) -> None:
@@ -84,7 +85,7 @@ class Driver:
     def look(self) -> State:
         """The board's state now, checked against the model."""
         if self._queued:
-            self._send(commands.state())
+            self._send(wire.state())
         self._check_last_step()
         return self._state
 
@@ -103,10 +104,10 @@ class Driver:
         self._queued.append((command, effect))
 
     def force(self, dice: Dice) -> None:
-        self.queue(commands.force(dice), lambda: self.model.source.force(dice))
+        self.queue(wire.force(dice), lambda: self.model.source.force(dice))
 
     def set_purse(self, purse: int) -> None:
-        self.queue(commands.purse(purse), lambda: setattr(self.model.casino, "purse", purse))
+        self.queue(wire.purse(purse), lambda: setattr(self.model.save_state, "purse", purse))
 
     def place_cursor(self, focus: int, index: int) -> None:
         def effect() -> None:
@@ -117,7 +118,7 @@ class Driver:
             else:
                 cursor.box = Box(index)
 
-        self.queue(commands.cursor(Focus(focus), index), effect)
+        self.queue(wire.cursor(Focus(focus), index), effect)
 
     def jump(self, screen: Screen) -> None:
         """Go straight to a menu, with no fade and no save. The cam and the show must be over."""
@@ -126,7 +127,7 @@ class Driver:
             self.model.options_opened_from = Screen.TITLE
             self.model.enter(screen)
 
-        self.queue(commands.jump(_JUMP_LETTERS[screen]), effect)
+        self.queue(wire.jump(_JUMP_LETTERS[screen]), effect)
 
     def screenshot(self) -> Screenshot:
         """The picture after one more tick, since a command alone redraws nothing."""
@@ -139,7 +140,7 @@ class Driver:
             self.look()
         if self._unchecked is None:
             return self.connection.screenshot()
-        state, screenshot = self.connection.send(commands.state(), commands.screenshot())
+        state, screenshot = self.connection.send(wire.state(), commands.screenshot())
         self._accept(cast(State, state), can_ask_again=True)
         return cast(Screenshot, screenshot)
 
@@ -155,7 +156,7 @@ class Driver:
         queued, self._queued = self._queued, []
         batch = [*(command for command, _ in queued), *closing]
         self.retake.note(batch)
-        opening = [commands.state()] if self._unchecked else []
+        opening = [wire.state()] if self._unchecked else []
         replies = self.connection.send(*opening, *batch)
         if opening and isinstance(replies[0], State):
             self._accept(replies[0], can_ask_again=False)
@@ -228,8 +229,8 @@ class Driver:
         # broke. The refill that may follow differs from it by its purse.
         is_unique = self.model.screen is Screen.BROKE or (ends_game and self.model.game.ante > 0)
         if not is_unique and not self._mark:
-            self._mark = self.saves.new_mark(self.model.casino.purse)
-            self.set_purse(self.model.casino.purse + self._mark)
+            self._mark = self.saves.new_mark(self.model.save_state.purse)
+            self.set_purse(self.model.save_state.purse + self._mark)
 
     def _collect_save(self) -> None:
         saved, self.model.new_save = self.model.new_save, None
@@ -239,5 +240,5 @@ class Driver:
         self.findings.saves += 1
         self._is_ready_for_house_save = False
         if self._mark:
-            self.set_purse(self.model.casino.purse - self._mark)
+            self.set_purse(self.model.save_state.purse - self._mark)
             self._mark = 0

@@ -8,7 +8,7 @@ from rig.player.comparison import game_values
 from rig.player.option_screen import SCREEN_SAYS
 from rig.player.wording import cursor_name, spell
 from rig.protocol import Focus, State
-from rig.rules import Box, IllegalMove, Stats, Tuning, parse_box
+from rig.rules import Box, FirmwareConfig, IllegalMove, Stats, parse_box
 from rig.rules.errors import unknown_name
 from rig.verdict import Findings, Mismatch
 
@@ -62,23 +62,23 @@ def cursor_differences(focus: int, selection: int, wanted: Box | str) -> list[Mi
 
 
 def card_differences(
-    lettered: tuple[int | None, ...], values: Mapping[str, Any], tuning: Tuning
+    lettered: tuple[int | None, ...], values: Mapping[str, Any], config: FirmwareConfig
 ) -> list[Mismatch]:
     """The yacht box may be given alone, or with its bonuses as the screen shows it."""
     boxes = list(lettered)
     yacht = lettered[Box.YACHT] or 0
-    bonus_yachts = max(yacht - tuning.yacht, 0) // max(tuning.yacht_bonus, 1)
+    bonus_yachts = max(yacht - config.yacht, 0) // max(config.yacht_bonus, 1)
     if bonus_yachts:
-        boxes[Box.YACHT] = yacht - bonus_yachts * tuning.yacht_bonus
+        boxes[Box.YACHT] = yacht - bonus_yachts * config.yacht_bonus
     wanted = {parse_box(box): spell(points) for box, points in values.get("boxes", {}).items()}
     mismatches = [
-        Mismatch(str(box), points, spell(boxes[box]), witness=SCREEN_SAYS)
+        Mismatch(str(box), points, spell(boxes[box]), source=SCREEN_SAYS)
         for box, points in wanted.items()
         if points not in (spell(boxes[box]), spell(lettered[box]))
     ]
     if values.get("bonus_yachts", bonus_yachts) != bonus_yachts:
         counts = str(values["bonus_yachts"]), str(bonus_yachts)
-        mismatches.append(Mismatch("bonus_yachts", *counts, witness=SCREEN_SAYS))
+        mismatches.append(Mismatch("bonus_yachts", *counts, source=SCREEN_SAYS))
     return mismatches
 
 

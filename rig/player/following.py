@@ -15,7 +15,7 @@ _LEEWAY = 0.5
 
 
 @dataclass(frozen=True)
-class Step:
+class TickStep:
     """Ticks run with the buttons unchanged. Only the first may mean anything to the game."""
 
     buttons: int
@@ -23,7 +23,7 @@ class Step:
     before: State
 
 
-def follow(model: Model, step: Step, after: State) -> list[Mismatch]:
+def follow(model: Model, step: TickStep, after: State) -> list[Mismatch]:
     was_fading, was_showing, cam_was_on = model.fading_to, model.showing, model.cam_on
     was_shaking = model.shaking
     model.take_input(step.buttons, end_screen_ready=_is_end_screen_ready(model, step, after))
@@ -55,8 +55,8 @@ def decoy_focus(model: Model) -> int | None:
     return ON_ROLL if model.game.has_rolled or model.house_has_turn else ON_CARD
 
 
-def _is_end_screen_ready(model: Model, step: Step, after: State) -> bool:
-    wait = model.casino.tuning.timings.end_screen_wait
+def _is_end_screen_ready(model: Model, step: TickStep, after: State) -> bool:
+    wait = model.save_state.config.timings.end_screen_wait
     if model.screen_age < wait * _LEEWAY:
         return False
     return after.busy or model.screen_age > wait / _LEEWAY
@@ -70,7 +70,7 @@ def _end_fade(model: Model, after: State) -> None:
     elif model.decoy_covers is not None:
         is_over = after.focus != model.cursor.focus
     else:  # Back from the options on the house's turn, nothing shows until the house moves.
-        is_overdue = model.screen_age > model.casino.tuning.timings.fade / _LEEWAY
+        is_overdue = model.screen_age > model.save_state.config.timings.fade / _LEEWAY
         is_over = is_overdue or bool(differences_from(model, after))
     if is_over:
         model.enter(model.fading_to)
@@ -91,7 +91,9 @@ def _end_show(model: Model, after: State) -> None:
             model.cursor_to_default()
 
 
-def _wrong_cam_phase(model: Model, step: Step, after: State, was_shaking: bool) -> list[Mismatch]:
+def _wrong_cam_phase(
+    model: Model, step: TickStep, after: State, was_shaking: bool
+) -> list[Mismatch]:
     skips = model.pad.pressed & (A | B if model.house_has_turn else B)
     if model.shaking:
         allowed, why = (Cam.COMING_IN, Cam.SHAKING), "A is still down"

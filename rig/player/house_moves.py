@@ -2,7 +2,7 @@
 
 from rig.player.model import Model
 from rig.protocol import Cam, Focus, State
-from rig.rules import ALL_HELD, Box, Game
+from rig.rules import ALL_HELD, Box, GameState
 from rig.rules.boxes import BOXES
 from rig.rules.dice import held_indices
 from rig.rules.house import pick_box, plan_holds
@@ -43,7 +43,7 @@ def _make_exact_moves(model: Model, after: State) -> None:
         model.score(model.cursor.box)
 
 
-def _hold_as_planned(game: Game, stop_at: int | None) -> bool:
+def _hold_as_planned(game: GameState, stop_at: int | None) -> bool:
     """Toggle the dice that differ from the plan, lowest first. False if stopped on the way."""
     if game.why_no_hold():
         return True

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from rig.games.chyacht import wire
 from rig.camera.screens import read_stats
 from rig.player.driver import LEAN_BUILD, PATIENCE_TICKS
 from rig.player.option_screen import OptionsOnShow
 from rig.player.sight.differences import is_fading
 from rig.protocol import Button, Cam, Command, Connection, Focus, Screenshot, State, commands
-from rig.rules import STOCK, Felt, Mode, Options, Speed, Stats, Tuning
+from rig.rules import STOCK, Felt, FirmwareConfig, Mode, Options, Speed, Stats
 from rig.rules.controls.menus import OptionRow
 from rig.rules.game import ROUNDS
 from rig.verdict import FirmwareFailure, RigProblem, Skip, WedgedCam
@@ -31,49 +32,49 @@ class KnownState:
 
 
 def reach_known_state(
-    connection: Connection, options: Options | None = None, tuning: Tuning = STOCK
+    connection: Connection, options: Options | None = None, config: FirmwareConfig = STOCK
 ) -> KnownState:
     options = options or Options()
     directive = f"known ante={options.ante_index} speed={options.speed:d} felt={options.felt:d}"
     with connection.traced_as(directive):
         first_tick = connection.ticks
-        purse_in_flash = _end_cam(connection, tuning)
+        purse_in_flash = _end_cam(connection, config)
         is_full_build = _has_statistics(connection)
         reading = read_stats(connection.screenshot().indices) if is_full_build else None
         _put_title_on_solo(connection)
         if is_full_build:
-            _set_options(connection, options, tuning)
+            _set_options(connection, options, config)
         _tap(connection, Button.UP, times=2)
-        ticks_to_outlive_message = tuning.timings.message + 1 - (connection.ticks - first_tick)
+        ticks_to_outlive_message = config.timings.message + 1 - (connection.ticks - first_tick)
         if ticks_to_outlive_message > 0:
             connection.tick(ticks_to_outlive_message)
-        connection.send(commands.cursor(Focus.DICE, 0), commands.cursor(Focus.CARD, 0))
+        connection.send(wire.cursor(Focus.DICE, 0), wire.cursor(Focus.CARD, 0))
     if not is_full_build and options != Options():
         raise Skip(LEAN_BUILD)
     return KnownState(is_full_build, purse_in_flash, Stats(*reading) if reading else None)
 
 
-def probe_full_build(connection: Connection, tuning: Tuning = STOCK) -> bool:
+def probe_full_build(connection: Connection, config: FirmwareConfig = STOCK) -> bool:
     """Whether this build saves. It leaves the board in lockstep on the title."""
-    _end_cam(connection, tuning)
+    _end_cam(connection, config)
     is_full_build = _has_statistics(connection)
-    connection.send(commands.jump("T"))
+    connection.send(wire.jump("T"))
     return is_full_build
 
 
-def hand_back(connection: Connection, tuning: Tuning = STOCK) -> None:
+def restore(connection: Connection, config: FirmwareConfig = STOCK) -> None:
     """Leave the board on the title, running, with no button down and nothing queued."""
-    with connection.traced_as("# The board was handed back."):
-        _let_shake_end(connection, tuning)
+    with connection.traced_as("# The board was restored."):
+        _let_shake_end(connection, config)
         connection.send(
-            commands.soft_reboot(),
-            commands.jump("T"),
-            commands.autoplay(False),
+            wire.soft_reboot(),
+            wire.jump("T"),
+            wire.autoplay(False),
             commands.lockstep(False),
         )
 
 
-def screenshot_after_fade(connection: Connection, tuning: Tuning = STOCK) -> Screenshot:
+def screenshot_after_fade(connection: Connection, config: FirmwareConfig = STOCK) -> Screenshot:
     """A picture for people, once a test is over: in a fade it would be dim or black."""
     screenshot = connection.screenshot()
     with connection.traced_as("# A fade was run to its end, for a picture."), suppress(RigProblem):
@@ -83,13 +84,13 @@ def screenshot_after_fade(connection: Connection, tuning: Tuning = STOCK) -> Scr
             state = connection.state()
             if state.busy and state.round == ROUNDS - 1:  # The house might end the game, and save.
                 break
-            connection.send(commands.buttons(0), commands.ticks(tuning.timings.fade))
+            connection.send(commands.buttons(0), commands.ticks(config.timings.fade))
             screenshot = connection.screenshot()
     return screenshot
 
 
 def _ask(connection: Connection, *before: Command) -> State:
-    state = connection.send(*before, commands.state())[-1]
+    state = connection.send(*before, wire.state())[-1]
     assert isinstance(state, State)
     return state
 
@@ -100,21 +101,21 @@ def _tap(connection: Connection, button: Button, *, times: int = 1, then_ticks: 
         connection.send(commands.buttons(0), commands.ticks(then_ticks))
 
 
-def _let_shake_end(connection: Connection, tuning: Tuning) -> None:
+def _let_shake_end(connection: Connection, config: FirmwareConfig) -> None:
     """A jump before the throw would wedge the cam. Waiting for more would let the house save."""
     state = _ask(connection, commands.lockstep(True), commands.buttons(0))
     for _ in range(_SHAKES_TO_WAIT):
         if state.cam not in (Cam.COMING_IN, Cam.SHAKING):
             return
-        connection.tick(tuning.timings.cam_in + tuning.timings.house_shake + 1)
+        connection.tick(config.timings.cam_in + config.timings.house_shake + 1)
         state = connection.state()
 
 
-def _end_cam(connection: Connection, tuning: Tuning) -> int:
+def _end_cam(connection: Connection, config: FirmwareConfig) -> int:
     """Leave a party game running with the cam off, and give the purse that flash holds."""
-    _let_shake_end(connection, tuning)
-    purse_in_flash = _ask(connection, commands.soft_reboot()).purse
-    connection.send(commands.jump("2"), commands.ticks(1))
+    _let_shake_end(connection, config)
+    purse_in_flash = _ask(connection, wire.soft_reboot()).purse
+    connection.send(wire.jump("2"), commands.ticks(1))
     for _ in range(_TAPS_TO_END_CAM):
         if connection.state().cam is Cam.OFF:
             return purse_in_flash
@@ -127,13 +128,13 @@ def _end_cam(connection: Connection, tuning: Tuning) -> int:
 
 def _has_statistics(connection: Connection) -> bool:
     """A lean build leaves that screen at once. Only just after a new game is busy free to tell."""
-    connection.send(commands.jump("S"), commands.ticks(1))
+    connection.send(wire.jump("S"), commands.ticks(1))
     return not connection.state().busy
 
 
 def _put_title_on_solo(connection: Connection) -> None:
     """Nothing reports the title's mode, so start its game and count the seats."""
-    connection.send(commands.jump("T"), commands.purse(_PROBE_PURSE))
+    connection.send(wire.jump("T"), wire.purse(_PROBE_PURSE))
     _tap(connection, Button.UP, times=_ITEMS_BELOW_TOP)
     _tap(connection, Button.DOWN)
     connection.send(commands.buttons(Button.A), commands.ticks(1))
@@ -142,24 +143,24 @@ def _put_title_on_solo(connection: Connection) -> None:
     modes = [mode for mode in Mode if (mode.seats, mode.is_staked) == signs]
     if not state.busy or not modes:
         raise FirmwareFailure(f"A on the title's second item should start a game, but gave {state}")
-    connection.send(commands.jump("T"), commands.ticks(1))
+    connection.send(wire.jump("T"), commands.ticks(1))
     _tap(connection, Button.RIGHT, times=-modes[0] % len(Mode))
 
 
-def _set_options(connection: Connection, wanted: Options, tuning: Tuning) -> None:
+def _set_options(connection: Connection, wanted: Options, config: FirmwareConfig) -> None:
     _tap(connection, Button.DOWN)
-    _tap(connection, Button.A, then_ticks=tuning.timings.fade)  # This selects the first row.
+    _tap(connection, Button.A, then_ticks=config.timings.fade)  # This selects the first row.
     deadline = connection.ticks + PATIENCE_TICKS
     while connection.state().busy:
         if connection.ticks > deadline:
             raise FirmwareFailure("the title never gave way to the options")
-        connection.tick(tuning.timings.fade)
-    connection.send(commands.jump("O"))
+        connection.tick(config.timings.fade)
+    connection.send(wire.jump("O"))
     _tap(connection, Button.UP)
-    seen = OptionsOnShow.read(connection.screenshot(), tuning)
+    seen = OptionsOnShow.read(connection.screenshot(), config)
     presses = {
-        OptionRow.ANTE: (wanted.ante_index - _ante_index(connection, seen, tuning))
-        % len(tuning.antes),
+        OptionRow.ANTE: (wanted.ante_index - _ante_index(connection, seen, config))
+        % len(config.antes),
         OptionRow.SPEED: (wanted.speed - seen.speed) % len(Speed),
         OptionRow.FELT: (wanted.felt - seen.felt) % len(Felt),
         OptionRow.SOUND: wanted.sound != seen.sound,
@@ -169,19 +170,19 @@ def _set_options(connection: Connection, wanted: Options, tuning: Tuning) -> Non
         for times in presses.values():
             _tap(connection, Button.RIGHT, times=times)
             _tap(connection, Button.DOWN)
-        seen = OptionsOnShow.read(connection.screenshot(), tuning)
-        if wrong := seen.differences_from(wanted, tuning):
+        seen = OptionsOnShow.read(connection.screenshot(), config)
+        if wrong := seen.differences_from(wanted, config):
             raise FirmwareFailure("the options do not follow the buttons", wrong)
         _tap(connection, Button.DOWN)
-    connection.send(commands.jump("T"))  # B or BACK would save.
+    connection.send(wire.jump("T"))  # B or BACK would save.
 
 
-def _ante_index(connection: Connection, seen: OptionsOnShow, tuning: Tuning) -> int:
+def _ante_index(connection: Connection, seen: OptionsOnShow, config: FirmwareConfig) -> int:
     ante = seen.antes[0]
     if len(seen.antes) > 1:
         taken = (
-            _PROBE_PURSE - _ask(connection, commands.purse(_PROBE_PURSE), commands.jump("P")).purse
+            _PROBE_PURSE - _ask(connection, wire.purse(_PROBE_PURSE), wire.jump("P")).purse
         )
-        connection.send(commands.jump("O"))
+        connection.send(wire.jump("O"))
         ante = taken if taken in seen.antes else ante
-    return tuning.antes.index(ante)
+    return config.antes.index(ante)

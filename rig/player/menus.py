@@ -38,7 +38,7 @@ class Menus:
 
     def continue_game(self) -> None:
         self._pacer.until_still()
-        if not self._model.casino.in_progress:
+        if not self._model.save_state.in_progress:
             raise IllegalMove("cannot continue: no game is in progress")
         if self._model.screen is not Screen.TITLE:
             raise IllegalMove(f"cannot continue from the {self._model.screen} screen: save first")
@@ -48,9 +48,10 @@ class Menus:
     def set_options(self, wanted: Options) -> None:
         driver, model = self._driver, self._model
         self._open_options()
-        now = model.casino.options
+        now = model.save_state.options
         presses = {
-            OptionRow.ANTE: (wanted.ante_index - now.ante_index) % len(model.casino.tuning.antes),
+            OptionRow.ANTE: (wanted.ante_index - now.ante_index)
+            % len(model.save_state.config.antes),
             OptionRow.SPEED: (wanted.speed - now.speed) % len(Speed),
             OptionRow.FELT: (wanted.felt - now.felt) % len(Felt),
             OptionRow.SOUND: wanted.sound != now.sound,
@@ -59,7 +60,7 @@ class Menus:
             driver.look()
             self._tap(DOWN, (row - model.options_menu.row) % len(OptionRow) if times else 0)
             self._tap(RIGHT, times)
-        if wrong := self.read_options().differences_from(wanted, model.casino.tuning):
+        if wrong := self.read_options().differences_from(wanted, model.save_state.config):
             raise ModelMismatch("the options do not follow the buttons", wrong)
         self._pick(B)
 
@@ -69,10 +70,10 @@ class Menus:
             self._driver.jump(Screen.OPTIONS)
         screenshot = self._driver.screenshot()
         if with_colour and is_fading(screenshot):
-            self._pacer.wait(2 * self._model.casino.tuning.timings.fade)
+            self._pacer.wait(2 * self._model.save_state.config.timings.fade)
             if is_fading(screenshot := self._driver.last_picture()):
                 self._driver.findings.not_applicable("the felt's colour", "the screen stayed dim")
-        seen = OptionsOnShow.read(screenshot, self._model.casino.tuning)
+        seen = OptionsOnShow.read(screenshot, self._model.save_state.config)
         self._sight.check_felt(screenshot, seen.felt)
         return seen
 
@@ -134,7 +135,7 @@ class Menus:
         else:
             if model.screen is not Screen.TITLE:
                 driver.jump(Screen.TITLE)
-            self._title_to(title_items(model.casino).index(TitleItem.OPTIONS))
+            self._title_to(title_items(model.save_state).index(TitleItem.OPTIONS))
         self._pick(A)
 
     def _pause_on(self, item: PauseItem) -> None:
@@ -147,7 +148,7 @@ class Menus:
     def _title_to(self, index: int) -> None:
         self._driver.look()
         cursor = self._model.title.cursor
-        rows_down = index - (cursor if cursor < len(title_items(self._model.casino)) else 0)
+        rows_down = index - (cursor if cursor < len(title_items(self._model.save_state)) else 0)
         self._tap(DOWN if rows_down > 0 else UP, abs(rows_down))
 
     def _tap(self, button: int, times: int) -> None:

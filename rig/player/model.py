@@ -8,7 +8,7 @@ import copy
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from rig.rules import Box, Casino, DiceSource, Game, Scored, Stats
+from rig.rules import Box, DiceSource, GameState, SaveState, Scored, Stats
 from rig.rules.controls.cursor import Cursor, Intent
 from rig.rules.controls.menus import (
     OptionRow,
@@ -42,7 +42,7 @@ class LastScore:
 
 @dataclass
 class Model:
-    casino: Casino
+    save_state: SaveState
     pad: Pad
     source: DiceSource = field(default_factory=DiceSource)
     cursor: Cursor = field(default_factory=Cursor)
@@ -65,13 +65,13 @@ class Model:
     stats_at_start: Stats = field(default_factory=Stats)
     stats_are_known: bool = True
     new_throws: int = 0  # Made, and not yet collected by the driver.
-    new_save: Casino | None = None  # Written to flash, and not yet collected by the driver.
+    new_save: SaveState | None = None  # Written to flash, and not yet collected by the driver.
 
     def copy(self) -> "Model":
         """One that input can be tried on. `deepcopy` would cost more than a round trip."""
         return replace(
             self,
-            casino=self.casino.copy(),
+            save_state=self.save_state.copy(),
             pad=copy.copy(self.pad),
             source=self.source.copy(),
             cursor=replace(self.cursor),
@@ -81,13 +81,13 @@ class Model:
         )
 
     @property
-    def game(self) -> Game:
-        assert self.casino.game is not None
-        return self.casino.game
+    def game(self) -> GameState:
+        assert self.save_state.game is not None
+        return self.save_state.game
 
     @property
     def house_has_turn(self) -> bool:
-        game = self.casino.game
+        game = self.save_state.game
         return game is not None and not game.is_over and (self.autoplay or game.is_dealers_turn)
 
     @property
@@ -101,7 +101,7 @@ class Model:
 
     @property
     def is_last_turn(self) -> bool:
-        game = self.casino.game
+        game = self.save_state.game
         return game is not None and (game.round, game.seat) == (ROUNDS - 1, len(game.cards) - 1)
 
     @property
@@ -127,7 +127,7 @@ class Model:
         elif self.screen is Screen.TITLE:
             self._title_input()
         elif self.screen is Screen.OPTIONS:
-            if self.options_menu.steer(self.casino, self.pad):
+            if self.options_menu.steer(self.save_state, self.pad):
                 self._save()
                 self.fading_to = self.options_opened_from
         elif self.screen is Screen.STATS:
@@ -159,9 +159,9 @@ class Model:
         return throws
 
     def score(self, box: Box) -> None:
-        total_before, purse_before = self.game.card.total, self.casino.purse
-        scored = self.casino.score(box)
-        self.last_score = LastScore(scored, total_before, self.casino.purse - purse_before)
+        total_before, purse_before = self.game.card.total, self.save_state.purse
+        scored = self.save_state.score(box)
+        self.last_score = LastScore(scored, total_before, self.save_state.purse - purse_before)
         self.turns_played += 1
         self.seat_on_show = self.game.seat
         self.cursor.after_score()
@@ -170,7 +170,7 @@ class Model:
             self._save()
 
     def _save(self) -> None:
-        self.new_save = self.casino.as_saved()
+        self.new_save = self.save_state.as_saved()
 
     def _open_options(self) -> None:
         self.options_opened_from = self.screen
@@ -178,9 +178,9 @@ class Model:
         self.fading_to = Screen.OPTIONS
 
     def _title_input(self) -> None:
-        item = self.title.steer(self.casino, self.pad)
+        item = self.title.steer(self.save_state, self.pad)
         if item is TitleItem.NEW_GAME:
-            self.casino.start_game(self.casino.options.mode)
+            self.save_state.start_game(self.save_state.options.mode)
             self.last_score = None
         if item in (TitleItem.NEW_GAME, TitleItem.CONTINUE):
             self.fading_to = Screen.PLAY
@@ -190,8 +190,8 @@ class Model:
             self.fading_to = Screen.STATS
 
     def _stats_input(self) -> None:
-        if self.pad.ticks_down(SELECT) == self.casino.tuning.timings.clear_stats_hold:
-            self.casino.stats, self.stats_at_start = Stats(), Stats()
+        if self.pad.ticks_down(SELECT) == self.save_state.config.timings.clear_stats_hold:
+            self.save_state.stats, self.stats_at_start = Stats(), Stats()
             self._save()
         elif self.pad.pressed & (A | B) and not self.pad.down & SELECT:
             self.fading_to = Screen.TITLE
@@ -199,9 +199,9 @@ class Model:
     def _leave_end_screen(self) -> None:
         self.fading_to = Screen.TITLE
         if self.screen is Screen.BROKE:
-            self.casino.refill()
+            self.save_state.refill()
             self._save()
-        elif self.game.mode.is_staked and self.casino.is_broke:
+        elif self.game.mode.is_staked and self.save_state.is_broke:
             self.fading_to = Screen.BROKE
 
     def _play_input(self) -> None:
@@ -219,11 +219,11 @@ class Model:
             self._player_input()
 
     def _pause_input(self) -> None:
-        item = self.pause.steer(self.casino, self.pad)
+        item = self.pause.steer(self.save_state, self.pad)
         if item is PauseItem.OPTIONS:
             self._open_options()
         elif item is PauseItem.SAVE_AND_QUIT:
-            self.casino.in_progress = True
+            self.save_state.in_progress = True
             self._save()
             self.fading_to = Screen.TITLE
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rig.camera.screens import read_options
 from rig.player.wording import spell
 from rig.protocol import Screenshot
-from rig.rules import Felt, Options, Speed, Tuning
+from rig.rules import Felt, FirmwareConfig, Options, Speed
 from rig.verdict import FirmwareFailure, Mismatch
 
 SCREEN_SAYS = "screen says"
@@ -19,14 +19,14 @@ class OptionsOnShow:
     sound: bool
 
     @classmethod
-    def read(cls, screenshot: Screenshot, tuning: Tuning) -> "OptionsOnShow":
+    def read(cls, screenshot: Screenshot, config: FirmwareConfig) -> "OptionsOnShow":
         reading = read_options(screenshot.indices)
         if reading is None:
             raise FirmwareFailure("the options screen should be up, and is not")
-        antes = tuple(ante for ante in tuning.antes if len(f"${ante}") == reading.ante_characters)
+        antes = tuple(ante for ante in config.antes if len(f"${ante}") == reading.ante_characters)
         if not antes:
             raise FirmwareFailure(
-                f"the options screen shows none of the antes {spell(tuning.antes)}"
+                f"the options screen shows none of the antes {spell(config.antes)}"
             )
         return cls(antes, Speed(reading.speed), Felt(reading.felt), not reading.sound_off)
 
@@ -44,11 +44,11 @@ class OptionsOnShow:
             "sound": (sound, self.sound),
         }
         return [
-            Mismatch(name, spell(wanted), spell(seen), witness=SCREEN_SAYS)
+            Mismatch(name, spell(wanted), spell(seen), source=SCREEN_SAYS)
             for name, (wanted, seen) in pairs.items()
             if wanted is not None and wanted != seen
         ]
 
-    def differences_from(self, options: Options, tuning: Tuning) -> list[Mismatch]:
-        ante = tuning.antes[options.ante_index]
+    def differences_from(self, options: Options, config: FirmwareConfig) -> list[Mismatch]:
+        ante = config.antes[options.ante_index]
         return self.differences(ante, options.speed, options.felt, options.sound)

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 
+from rig.games.chyacht import wire
 from rig.player.driver import Driver
 from rig.player.sight import Sight
 from rig.player.throws import FRAME_TICKS, Throw, ThrowStyle, forced_roll
 from rig.protocol import Cam, State, commands
-from rig.rules import Casino, Mode, Scored, Speed
+from rig.rules import Mode, SaveState, Scored, Speed
 from rig.rules.controls.pad import DOWN, LEFT, RIGHT, SELECT, UP, A, B
 from rig.verdict import RigError
 
@@ -19,11 +20,11 @@ _LONGEST_STEP_TICKS = 600
 _MEANS_SOMETHING_HELD = UP | DOWN | LEFT | RIGHT | SELECT
 
 
-def hurried_show_ticks(casino: Casino, scored: Scored) -> int:
-    timings, game = casino.tuning.timings, casino.game
+def hurried_show_ticks(save_state: SaveState, scored: Scored) -> int:
+    timings, game = save_state.config.timings, save_state.game
     steps = timings.show_yacht if scored.is_yacht else timings.show
     steps += timings.show_upper_bonus if scored.upper_bonus else 0
-    steps //= 2 if casino.options.speed is Speed.FAST else 1
+    steps //= 2 if save_state.options.speed is Speed.FAST else 1
     if game and not game.is_over:
         steps += timings.hand_on if len(game.cards) > 1 else timings.hand_on_solo
     return math.ceil(steps / _HURRIED_SHOW_STEPS_PER_TICK)
@@ -33,7 +34,7 @@ class Pacer:
     def __init__(self, driver: Driver, sight: Sight, *, hurried: bool) -> None:
         self._driver = driver
         self._sight = sight
-        self._timings = driver.model.casino.tuning.timings
+        self._timings = driver.model.save_state.config.timings
         self.hurried = hurried
         self._hurried_turn = -1  # The turn whose show has had its predicted ticks.
         self._is_planning = False
@@ -99,7 +100,7 @@ class Pacer:
                 driver.run(0, _WATCHFUL_TICKS)
             elif model.showing and model.last_score and self._hurried_turn != model.turns_played:
                 self._hurried_turn = model.turns_played
-                self._hurry(hurried_show_ticks(model.casino, model.last_score.scored))
+                self._hurry(hurried_show_ticks(model.save_state, model.last_score.scored))
             else:
                 self._hurry(_PRESS_AND_ACT_TICKS + self._is_planning * self._timings.house_plan)
                 self._is_planning = False
@@ -111,7 +112,7 @@ class Pacer:
             model.autoplay = on
             model.cursor_to_default()
 
-        self._driver.queue(commands.autoplay(on), effect)
+        self._driver.queue(wire.autoplay(on), effect)
         self._driver.look()
 
     def _until_next_score(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from rig.player import arguments, expectations, known_state, reboots
-from rig.player.board import Board
+from rig.player.board import PlayerBoard
 from rig.player.budget import FrameBudget
 from rig.player.dice_checks import SEE_NEEDS_A_DEALER, DiceChecks
 from rig.player.saves import Saves
@@ -15,7 +15,7 @@ from rig.player.sight import Sight
 from rig.player.sitting import GameSetup, Sitting
 from rig.player.throws import ThrowStyle, forced_roll
 from rig.protocol import Button, SavePages, State
-from rig.rules import Box, Casino, Felt, IllegalMove, Mode, Options, Speed, parse_box
+from rig.rules import Box, Felt, IllegalMove, Mode, Options, SaveState, Speed, parse_box
 from rig.verdict import Findings, FirmwareFailure, Mismatch
 
 DealerRolls = Sequence[Sequence[int]] | Literal["stop"] | None
@@ -25,13 +25,16 @@ class Player:
     """Dice, seats and rounds count from 1. Set the attributes before `new_game`."""
 
     def __init__(
-        self, board: Board, settings: PlayerSettings | None = None, findings: Findings | None = None
+        self,
+        board: PlayerBoard,
+        settings: PlayerSettings | None = None,
+        findings: Findings | None = None,
     ) -> None:
         self.board = board
         self.settings = settings = settings or PlayerSettings()
         self.findings = findings = findings or Findings()
         self.pace: Pace = "hurried"
-        self.house_legal = settings.tuning.house == "legal"
+        self.house_legal = settings.config.house == "legal"
         self.pages: SavePages | None = None  # As read at the last hard reboot.
         other_shakes = settings.shake_variant > 0
         self._sight = Sight(board, findings, settings.goldens, other_shakes=other_shakes)
@@ -53,13 +56,13 @@ class Player:
         return self._sitting.driver.look()
 
     @property
-    def model(self) -> Casino:
+    def model(self) -> SaveState:
         """The purse, options, statistics and game, by the rig's rules."""
         self._sitting.driver.look()
-        return self._sitting.model.casino
+        return self._sitting.model.save_state
 
     @property
-    def saved(self) -> Casino | None:
+    def saved(self) -> SaveState | None:
         """The last save as it went to flash, with the amount that makes its purse unique."""
         return self._saves.latest
 
@@ -74,14 +77,14 @@ class Player:
         felt: Felt | str = "green",
     ) -> None:
         """Start from the known state. The purse is before the ante."""
-        tuning = self.settings.tuning
+        config = self.settings.config
         seed = next(s for s in (seed, self.settings.run_seed, DEFAULT_SEED) if s is not None)
         setup = GameSetup(
             mode=Mode.parse(mode),
             seed=seed,
-            purse=tuning.starting_purse if purse is None else purse,
-            options=arguments.changed_options(Options(), tuning, ante=ante, speed=speed, felt=felt),
-            tuning=tuning,
+            purse=config.starting_purse if purse is None else purse,
+            options=arguments.changed_options(Options(), config, ante=ante, speed=speed, felt=felt),
+            config=config,
             hurried=self.pace == "hurried",
             house_legal=self.house_legal,
         )
@@ -167,7 +170,7 @@ class Player:
         if not moves:
             raise IllegalMove("name a box, roll or hold to refuse")
         self.settle()
-        game = self._sitting.model.casino.game
+        game = self._sitting.model.save_state.game
         table = (self._sitting if game and game.is_over else self._my_turn("try a move")).table
         for move in moves:
             if move == "roll":
@@ -180,7 +183,7 @@ class Player:
     def press(self, *buttons: Button | str, ticks: int = 1) -> None:
         """Hold the buttons down for so many ticks, then let go for one."""
         sitting = self._sitting
-        mask = arguments.button_mask(buttons, ticks, self.settings.tuning)
+        mask = arguments.button_mask(buttons, ticks, self.settings.config)
         if sitting.driver.buttons_down & mask:
             self.wait(1)
         sitting.pacer.hold_buttons(mask, ticks)
@@ -231,8 +234,8 @@ class Player:
         sound: bool | None = None,
     ) -> None:
         """Through the options menu, which saves."""
-        tuning, now = self.settings.tuning, self.model.options
-        wanted = arguments.changed_options(now, tuning, ante=ante, speed=speed, felt=felt)
+        config, now = self.settings.config, self.model.options
+        wanted = arguments.changed_options(now, config, ante=ante, speed=speed, felt=felt)
         self._sitting.menus.set_options(wanted if sound is None else replace(wanted, sound=sound))
 
     def see_tray(self) -> None:
@@ -263,8 +266,8 @@ class Player:
         self._dice_checks.end_test()
         self._sight.finish()
 
-    def hand_back(self) -> None:
-        known_state.hand_back(self.board.connection, self.settings.tuning)
+    def restore(self) -> None:
+        known_state.restore(self.board.connection, self.settings.config)
 
     @property
     def _sitting(self) -> Sitting:

@@ -2,14 +2,15 @@
 
 from typing import cast
 
+from rig.games.chyacht import wire
 from rig.player.driver import Driver
 from rig.player.menus import Menus
 from rig.player.model import Model, Screen
 from rig.player.option_screen import SCREEN_SAYS
-from rig.player.save_pages import check_pages, page_artifacts
+from rig.player.save_pages import check_pages, page_attachments
 from rig.player.saves import Saves
 from rig.protocol import SavePages, State, commands
-from rig.rules import Casino, IllegalMove, Stats
+from rig.rules import IllegalMove, SaveState, Stats
 from rig.rules.controls.cursor import Cursor
 from rig.rules.controls.menus import OptionsMenu, TitleMenu
 from rig.rules.controls.pad import Pad
@@ -27,18 +28,18 @@ def reboot(driver: Driver, menus: Menus, *, hard: bool) -> SavePages | None:
         driver.findings.not_applicable("hard reboot", "this board cannot be reset, so it was soft")
         hard = False
     pages = _reset(driver) if hard else None
-    restart = commands.lockstep(True) if hard else commands.soft_reboot()
-    loaded = cast(State, driver.connection.send(restart, commands.state())[-1])
+    restart = commands.lockstep(True) if hard else wire.soft_reboot()
+    loaded = cast(State, driver.connection.send(restart, wire.state())[-1])
     if loaded.purse != saved.purse:
         _check_purse_afresh(driver, saved, pages)
 
-    model.casino = saved.copy()
+    model.save_state = saved.copy()
     model.source.forced.clear()
     model.autoplay, model.last_score = False, None
     model.enter(Screen.TITLE)
     driver.set_purse(saved.purse - driver.saves.latest_mark)
     # The generator is not saved. Giving it back its state keeps a reboot from changing the dice.
-    driver.queue(commands.seed(model.source.state))
+    driver.queue(wire.seed(model.source.state))
     _check_menus(driver, menus, saved)
     if pages:
         check_pages(pages, driver.saves)
@@ -53,7 +54,7 @@ def require_known_stats(model: Model) -> None:
 def stats_differences(expected: Stats, seen: Stats) -> list[Mismatch]:
     ours, theirs = vars(expected), vars(seen)
     return [
-        Mismatch(name, str(ours[name]), str(theirs[name]), witness=SCREEN_SAYS)
+        Mismatch(name, str(ours[name]), str(theirs[name]), source=SCREEN_SAYS)
         for name in ours
         if ours[name] != theirs[name]
     ]
@@ -65,12 +66,12 @@ def _reset(driver: Driver) -> SavePages | None:
         driver.findings.not_applicable("save pages", "this board's bootloader cannot read flash")
     model = driver.model
     model.cursor, model.title, model.options_menu = Cursor(), TitleMenu(), OptionsMenu()
-    model.pad = Pad(model.casino.tuning.timings)
+    model.pad = Pad(model.save_state.config.timings)
     driver.buttons_down = 0
     return pages
 
 
-def _check_purse_afresh(driver: Driver, saved: Casino, pages: SavePages | None) -> None:
+def _check_purse_afresh(driver: Driver, saved: SaveState, pages: SavePages | None) -> None:
     driver.connection.resynchronise()
     state = driver.connection.state()
     if state.purse == saved.purse:
@@ -78,16 +79,16 @@ def _check_purse_afresh(driver: Driver, saved: Casino, pages: SavePages | None) 
     mark = driver.saves.latest_mark
     why = f"{saved.purse - mark}, and {mark} to make this save unique" if mark else ""
     wrong = Mismatch("purse", str(saved.purse), str(state.purse), why)
-    artifacts = page_artifacts(pages) if pages else []
+    attachments = page_attachments(pages) if pages else []
     if instead := _loaded_instead(state, saved, driver.saves):
         # The purse only tells the saves apart, so how far off it is must not make the headline.
-        raise LostSave(f"the save was lost: {instead}", notes=[str(wrong)], artifacts=artifacts)
-    raise FirmwareFailure("the purse did not survive the save", [wrong], artifacts=artifacts)
+        raise LostSave(f"the save was lost: {instead}", notes=[str(wrong)], attachments=attachments)
+    raise FirmwareFailure("the purse did not survive the save", [wrong], attachments=attachments)
 
 
-def _loaded_instead(state: State, saved: Casino, saves: Saves) -> str | None:
+def _loaded_instead(state: State, saved: SaveState, saves: Saves) -> str | None:
     """None if the last save came back, though with a wrong purse."""
-    if state.purse == saved.tuning.starting_purse:
+    if state.purse == saved.config.starting_purse:
         if not state.totals:
             return "the game started afresh"
         if (game := saved.game) and (state.dice, state.totals) == (game.dice, game.totals):
@@ -95,8 +96,8 @@ def _loaded_instead(state: State, saved: Casino, saves: Saves) -> str | None:
     return "an earlier one came back" if state.purse in saves.earlier_purses else None
 
 
-def _check_menus(driver: Driver, menus: Menus, saved: Casino) -> None:
-    wrong = menus.read_options().differences_from(saved.options, saved.tuning)
+def _check_menus(driver: Driver, menus: Menus, saved: SaveState) -> None:
+    wrong = menus.read_options().differences_from(saved.options, saved.config)
     stats = menus.read_stats()
     require_known_stats(driver.model)
     driver.jump(Screen.TITLE)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rig.protocol import Button, Cam, Command, Connection, Screenshot, commands
-from rig.verdict import Artifact, RigProblem
+from rig.verdict import Attachment, RigProblem
 
 _MOST_BATCHES = 3000
 _MOST_FRAMES = 150
@@ -40,7 +40,7 @@ class Retake:
         """After a save or a reboot, playing it all again would write flash or go differently."""
         self._batches = None
 
-    def film_from(self, first_batch: int) -> list[Artifact]:
+    def film_from(self, first_batch: int) -> list[Attachment]:
         from rig.camera.pictures import encode_gif  # This brings OpenCV.
 
         batches, self._batches = self._batches, None
@@ -55,7 +55,7 @@ class Retake:
         except RigProblem:
             return []  # The failure itself matters more than its illustration.
         film = encode_gif([frame.picture for frame in frames], 2, _FRAME_MS)
-        return [Artifact("whole-throw.gif", "The whole throw, filmed by playing it again", film)]
+        return [Attachment("whole-throw.gif", "The whole throw, filmed by playing it again", film)]
 
     def _film(self, batches: list[list[Command]]) -> list[Screenshot]:
         connection = self._connection

@@ -6,9 +6,9 @@ from rig.player.saves import Saves
 from rig.player.wording import spell
 from rig.protocol import SavedGame, SavePage, SavePages
 from rig.protocol.save_page import PAGE_NAMES
-from rig.rules import Casino, Game
+from rig.rules import GameState, SaveState
 from rig.rules.boxes import BOXES
-from rig.verdict import Artifact, FirmwareFailure, Mismatch
+from rig.verdict import Attachment, FirmwareFailure, Mismatch
 
 _PAGE_SAYS = "page says"
 
@@ -18,24 +18,24 @@ def check_pages(pages: SavePages, saves: Saves) -> None:
     newest = pages.newest()
     if newest is None:
         summary = "neither save page has the documented magic, version and CRC"
-        raise FirmwareFailure(summary, artifacts=page_artifacts(pages))
+        raise FirmwareFailure(summary, attachments=page_attachments(pages))
     expected, found = _expected_fields(saves.latest), _page_fields(newest)
     mismatches = [
-        Mismatch(name, spell(value), spell(found.get(name, "nothing")), witness=_PAGE_SAYS)
+        Mismatch(name, spell(value), spell(found.get(name, "nothing")), source=_PAGE_SAYS)
         for name, value in expected.items()
         if found.get(name) != value
     ]
     mismatches += _wrong_placement(pages, newest, saves)
     if mismatches:
         summary = f"save number {newest.number} is not as it should be in flash"
-        raise FirmwareFailure(summary, mismatches, artifacts=page_artifacts(pages))
+        raise FirmwareFailure(summary, mismatches, attachments=page_attachments(pages))
 
 
-def page_artifacts(pages: SavePages) -> list[Artifact]:
+def page_attachments(pages: SavePages) -> list[Attachment]:
     text = "".join(
         f"{name} {page.hex()}\n" for name, page in zip(PAGE_NAMES, (pages.a, pages.b), strict=True)
     )
-    return [Artifact("save-pages.txt", "Both save pages, in hex", text.encode())]
+    return [Attachment("save-pages.txt", "Both save pages, in hex", text.encode())]
 
 
 def _wrong_placement(pages: SavePages, newest: SavePage, saves: Saves) -> list[Mismatch]:
@@ -52,7 +52,7 @@ def _wrong_placement(pages: SavePages, newest: SavePage, saves: Saves) -> list[M
     return [] if found == expected else [Mismatch("other page", expected, found, why, _PAGE_SAYS)]
 
 
-def _expected_fields(saved: Casino) -> dict[str, object]:
+def _expected_fields(saved: SaveState) -> dict[str, object]:
     options = saved.options
     return {
         "purse": saved.purse,
@@ -75,12 +75,12 @@ def _page_fields(page: SavePage) -> dict[str, object]:
     }
 
 
-def _turn_fields(game: Game | SavedGame) -> dict[str, object]:
+def _turn_fields(game: GameState | SavedGame) -> dict[str, object]:
     numbers = ("mode", "seat", "round", "rolls_left", "held", "ante")
     return {"dice": game.dice, **{f"{name} byte": int(getattr(game, name)) for name in numbers}}
 
 
-def _game_fields(game: Game) -> dict[str, object]:
+def _game_fields(game: GameState) -> dict[str, object]:
     fields = _turn_fields(game)
     for seat, card in enumerate(game.cards, 1):
         fields[f"seat {seat}'s boxes"] = card.boxes

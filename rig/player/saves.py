@@ -4,7 +4,7 @@ import random
 from collections import deque
 from dataclasses import dataclass, field
 
-from rig.rules import Casino
+from rig.rules import SaveState
 
 # Over 16 bits, so that a purse cut short shows too; five digits, so that it still fits the screen.
 _MARKS = range(66_000, 90_000)
@@ -16,9 +16,9 @@ _REMEMBERED_SAVES = 8
 class Saves:
     """What flash should hold. A mark is an amount that rides in the purse through one save."""
 
-    latest: Casino | None = None
+    latest: SaveState | None = None
     latest_mark: int = 0
-    previous: Casino | None = None
+    previous: SaveState | None = None
     earlier_purses: deque[int] = field(default_factory=lambda: deque(maxlen=_REMEMBERED_SAVES))
     # Never seeded: the same seed would write the same save on every run.
     _random: random.Random = field(default_factory=random.SystemRandom)
@@ -35,7 +35,7 @@ class Saves:
         if self.latest is None:
             self.earlier_purses.append(purse)
 
-    def record(self, saved: Casino, mark: int) -> None:
+    def record(self, saved: SaveState, mark: int) -> None:
         if self.latest is not None:
             self.earlier_purses.append(self.latest.purse)
         self.previous, self.latest, self.latest_mark = self.latest, saved, mark

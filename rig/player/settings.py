@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from rig.rules import STOCK, Tuning
+from rig.rules import STOCK, FirmwareConfig
 
 if TYPE_CHECKING:
     from rig.camera.goldens import Goldens
@@ -15,7 +15,7 @@ DEFAULT_SEED = 1
 
 @dataclass(frozen=True)
 class PlayerSettings:
-    tuning: Tuning = STOCK
+    config: FirmwareConfig = STOCK
     goldens: "Goldens | None" = None
     run_seed: int | None = None  # For games that name no seed.
     shake_variant: int = 0  # Above 0, every throw gets another shake than it would have had.

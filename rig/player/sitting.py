@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from rig.games.chyacht import wire
 from rig.player import expectations
-from rig.player.board import Board
+from rig.player.board import PlayerBoard
 from rig.player.cards import Cards
 from rig.player.dice_checks import DiceChecks
 from rig.player.driver import Driver
@@ -21,7 +22,7 @@ from rig.player.sight import Sight
 from rig.player.table import Table
 from rig.player.wording import spell
 from rig.protocol import Cam, commands
-from rig.rules import Casino, IllegalMove, Mode, Options, Stats, Tuning
+from rig.rules import FirmwareConfig, IllegalMove, Mode, Options, SaveState, Stats
 from rig.rules.controls.pad import Pad
 from rig.verdict import Findings, Mismatch, ModelMismatch, RigError, RigProblem, StepRecord
 
@@ -36,7 +37,7 @@ class GameSetup:
     seed: int
     purse: int
     options: Options
-    tuning: Tuning
+    config: FirmwareConfig
     hurried: bool
     house_legal: bool
 
@@ -44,22 +45,24 @@ class GameSetup:
 class Sitting:
     def __init__(
         self,
-        board: Board,
+        board: PlayerBoard,
         setup: GameSetup,
         saves: Saves,
         sight: Sight,
         dice_checks: DiceChecks,
         findings: Findings,
     ) -> None:
-        opening = commands.seed(setup.seed), commands.purse(setup.purse)
-        start = partial(reach_known_state, board.connection, setup.options, setup.tuning)
+        opening = wire.seed(setup.seed), wire.purse(setup.purse)
+        start = partial(reach_known_state, board.connection, setup.options, setup.config)
         known = start()
         saves.note_loaded(known.purse_in_flash)
-        casino = Casino(setup.purse, setup.tuning, replace(setup.options), known.stats or Stats())
-        self.model = Model(casino, Pad(setup.tuning.timings), house_legal=setup.house_legal)
-        self.model.stats_at_start = replace(casino.stats)
+        save_state = SaveState(
+            setup.purse, setup.config, replace(setup.options), known.stats or Stats()
+        )
+        self.model = Model(save_state, Pad(setup.config.timings), house_legal=setup.house_legal)
+        self.model.stats_at_start = replace(save_state.stats)
         self.model.stats_are_known = known.stats is not None
-        self._stats_in_flash = replace(casino.stats)
+        self._stats_in_flash = replace(save_state.stats)
         self.model.source.seed(setup.seed)
         self.driver = Driver(
             board, self.model, saves, findings, dice_checks, is_full_build=known.is_full_build
@@ -73,10 +76,10 @@ class Sitting:
         self._findings = findings
         for command in opening:
             self.driver.queue(command)
-        self.driver.queue(commands.jump(_JUMP_LETTERS[setup.mode]), partial(self._deal, setup.mode))
+        self.driver.queue(wire.jump(_JUMP_LETTERS[setup.mode]), partial(self._deal, setup.mode))
 
     def _deal(self, mode: Mode) -> None:
-        self.model.casino.start_game(mode)
+        self.model.save_state.start_game(mode)
         self.model.enter(Screen.PLAY)
 
     def take_turn(self, move: str) -> None:
@@ -116,7 +119,7 @@ class Sitting:
         if self.cards_are_unread:
             reason = "the player never had the turn again, so SELECT could not show them"
             self._findings.not_applicable("the cards after continue", reason)
-        if not model.casino.stats == model.stats_at_start == self._stats_in_flash:
+        if not model.save_state.stats == model.stats_at_start == self._stats_in_flash:
             with self._closing_check("the statistics"):
                 self._check_stats()
 
@@ -127,7 +130,7 @@ class Sitting:
             self._findings.not_applicable("the statistics", reason)
             return
         self.pacer.until_still()
-        if wrong := stats_differences(self.model.casino.stats, self.menus.read_stats()):
+        if wrong := stats_differences(self.model.save_state.stats, self.menus.read_stats()):
             raise ModelMismatch("the statistics are not what this play should have made", wrong)
 
     @contextmanager
@@ -160,7 +163,7 @@ class Sitting:
         if needs_card:
             self.take_turn("read a card")
             lettered = self.cards.read(values.get("of_seat", 1) - 1)
-            found += expectations.card_differences(lettered, values, self.model.casino.tuning)
+            found += expectations.card_differences(lettered, values, self.model.save_state.config)
         if needs_menus:
             with self.menus.coming_back():
                 found += self._menu_differences(values)

@@ -108,7 +108,7 @@ class Table:
             if is_there(cursor):
                 return route
             for button in (LEFT, RIGHT, UP, DOWN):
-                moved, pad = replace(cursor), Pad(model.casino.tuning.timings)
+                moved, pad = replace(cursor), Pad(model.save_state.config.timings)
                 pad.sample(button)
                 moved.steer(model.game, pad)
                 if (place := (moved.focus, moved.die, moved.box)) not in visited:

@@ -8,7 +8,7 @@ from rig.player.driver import Driver
 from rig.player.sight import Film, Sight
 from rig.protocol import Cam
 from rig.protocol.errors import Crash
-from rig.rules import Dice, Game, IllegalMove, Speed, check_dice
+from rig.rules import Dice, GameState, IllegalMove, Speed, check_dice
 from rig.rules.controls.pad import A, B
 from rig.rules.dice import DICE_COUNT, held_indices, thrown_indices
 from rig.rules.game import ROLLS_PER_TURN
@@ -27,7 +27,7 @@ class ThrowStyle:
     film_every: int = 1
 
 
-def forced_roll(game: Game, dice: Sequence[int]) -> Dice:
+def forced_roll(game: GameState, dice: Sequence[int]) -> Dice:
     """All five faces for `F`, from all five or from those that are thrown."""
     thrown = thrown_indices(game.held)
     if len(dice) == DICE_COUNT:
@@ -45,7 +45,7 @@ class Throw:
         self._sight = sight
         self._first_batch = driver.retake.batches_sent
         self._style = style
-        self._timings = driver.model.casino.tuning.timings
+        self._timings = driver.model.save_state.config.timings
         self._ticks = 0
         self._rest_began: int | None = None  # At the latest.
         self._checks = driver.dice_checks
@@ -126,11 +126,11 @@ class Throw:
             self._sight.check_throw(thrown, held, self._rest_until, roll_number)
         except FirmwareFailure as failure:
             if not self._driver.has_diverged and not isinstance(failure, Crash):
-                failure.artifacts += self._driver.retake.film_from(self._first_batch)
+                failure.attachments += self._driver.retake.film_from(self._first_batch)
             raise
 
     def _rest_until(self, rest_tick: int) -> bool:
-        is_fast = self._driver.model.casino.options.speed is Speed.FAST
+        is_fast = self._driver.model.save_state.options.speed is Speed.FAST
         last_tick = self._timings.rest_fast if is_fast else self._timings.rest
         uncertainty = 0 if self._style.hurried else FRAME_TICKS - 1
         ticks = rest_tick - self._rest_tick

@@ -11,16 +11,16 @@ from rig.plugin.fixtures import ATTEMPT, board, camera, player, rig_attempt
 from rig.plugin.options import add_options
 
 if TYPE_CHECKING:
-    from rig.plugin.bench import Bench
+    from rig.plugin.bench import RigSession
     from rig.plugin.recorder import Recorder
 
 __all__ = ["board", "camera", "player", "rig_attempt"]
 
 
-def _bench(config: pytest.Config) -> "Bench":
-    from rig.plugin.bench import Bench
+def _rig_session(config: pytest.Config) -> "RigSession":
+    from rig.plugin.bench import RigSession
 
-    return Bench.of(config)
+    return RigSession.of(config)
 
 
 def _recorder(config: pytest.Config) -> "Recorder":
@@ -65,7 +65,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.hookimpl(optionalhook=True, tryfirst=True)
 def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
-    return _bench(config).workers() if detection.expects_rig(config) else None
+    return _rig_session(config).workers() if detection.expects_rig(config) else None
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -98,7 +98,7 @@ def pytest_collect_file(
 @pytest.hookimpl(trylast=True)
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if metafunc.config.getoption("rig_each") and selection.FIXTURE in metafunc.fixturenames:
-        boards = _bench(metafunc.config).each_board()
+        boards = _rig_session(metafunc.config).each_board()
         metafunc.parametrize(selection.FIXTURE, boards, indirect=True)
 
 

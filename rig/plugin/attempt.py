@@ -9,7 +9,7 @@ import pytest
 
 from rig.jobs.judge import Trial
 from rig.player.known_state import reach_known_state
-from rig.plugin.bench import Bench
+from rig.plugin.bench import RigSession
 from rig.plugin.cases import case_of
 from rig.plugin.collecting import ScenarioItem
 from rig.plugin.timeouts import timer_stopped
@@ -29,8 +29,8 @@ class Attempt:
         self.error: BaseException | None = None
         # Another fixture that holds the player would go on using the board that failed.
         self.repeatable = True
-        bench = Bench.of(item.config)
-        self._trial = Trial(bench.shelf, case_of(item), bench.settings_for)
+        rig_session = RigSession.of(item.config)
+        self._trial = Trial(rig_session.shelf, case_of(item), rig_session.settings_for)
         self._player: Player | None = None
         self._connection: Connection | None = None
         self._handed_out: set[str] = set()
@@ -115,7 +115,7 @@ class Attempt:
             player.board.camera()  # If it must be calibrated, that comes before any handing out.
         self._connection = player.board.connection
         if "board" in self.item.fixturenames:
-            reach_known_state(self._connection, tuning=player.settings.tuning)
+            reach_known_state(self._connection, config=player.settings.config)
         self._round_trips = self._connection.round_trips
         return player
 

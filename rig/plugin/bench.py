@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from rig.files.firmware_file import load_tuning
+from rig.files.firmware_file import load_config
 from rig.plugin.fixtures import ATTEMPT, HANDLES
 from rig.report.commands import shell_line
 from rig.report.plain import to_plain
-from rig.rules import STOCK, Tuning
+from rig.rules import STOCK, FirmwareConfig
 from rig.shelf.request import ShelfRequest, new_run_id
 from rig.shelf.shelf import Shelf, open_shelf
 from rig.verdict import BadInput, RigError
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from rig.player.settings import PlayerSettings
     from rig.shelf.lease import Lease
 
-_KEY: "pytest.StashKey[Bench]" = pytest.StashKey()
+_KEY: "pytest.StashKey[RigSession]" = pytest.StashKey()
 _REPEATED_OPTIONS = (
-    *("--rig-fault", "--rig-seed", "--rig-goldens", "--rig-tuning", "--rig-strict"),
+    *("--rig-fault", "--rig-seed", "--rig-goldens", "--rig-config", "--rig-strict"),
     *("--rig-over-budget", "--config-file", "--rootdir", "--timeout"),
 )
 
@@ -38,9 +38,9 @@ def as_usage_error() -> Iterator[None]:
         raise pytest.UsageError(str(problem)) from None
 
 
-class Bench:
+class RigSession:
     @classmethod
-    def of(cls, config: pytest.Config) -> "Bench":
+    def of(cls, config: pytest.Config) -> "RigSession":
         if _KEY not in config.stash:
             config.stash[_KEY] = cls(config)
             config.pluginmanager.register(config.stash[_KEY])
@@ -74,13 +74,13 @@ class Bench:
         return self._shelf.exhausted if isinstance(self._shelf, Shelf) else self._shelf is not None
 
     @cached_property
-    def tuning(self) -> Tuning:
+    def firmware_config(self) -> FirmwareConfig:
         try:
-            path = self.shelf.tuning_file
+            path = self.shelf.config_file
         except RigError:
             return STOCK  # No test will run.
         with as_usage_error():
-            return load_tuning(path)
+            return load_config(path)
 
     def settings_for(self, lease: "Lease") -> "PlayerSettings":
         from rig.camera.goldens import Goldens
@@ -94,7 +94,9 @@ class Bench:
                 option.rig_goldens or ("virtual" if lease.virtual else "firmware"),
                 update=bool(option.rig_update_goldens),
             )
-            self._settings[lease.virtual] = PlayerSettings(self.tuning, goldens, option.rig_seed)
+            self._settings[lease.virtual] = PlayerSettings(
+                self.firmware_config, goldens, option.rig_seed
+            )
         return self._settings[lease.virtual]
 
     def workers(self) -> int | None:
@@ -184,6 +186,6 @@ class Bench:
             over_budget=bool(option.rig_over_budget),
             faults=tuple(option.rig_fault or ()),
             strict=bool(option.rig_strict),
-            tuning_file=option.rig_tuning,
+            config_file=option.rig_config,
             run_id=self.run_id,
         )

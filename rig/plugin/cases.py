@@ -9,14 +9,14 @@ import pytest
 from rig.files.words import unknown
 from rig.jobs.judge import Case
 from rig.player.settings import DEFAULT_SEED
-from rig.plugin.bench import Bench
+from rig.plugin.bench import RigSession
 from rig.plugin.collecting import ScenarioItem
 from rig.plugin.selection import FIXTURE
 from rig.verdict import BadInput, Needs
 
 
 def case_of(item: pytest.Item) -> Case:
-    file = Bench.of(item.config).shown(item.path)
+    file = RigSession.of(item.config).shown(item.path)
     line = (item.location[1] or 0) + 1
     run_seed = item.config.option.rig_seed
     if isinstance(item, ScenarioItem):
@@ -34,7 +34,7 @@ def case_of(item: pytest.Item) -> Case:
 
 
 def address_of(item: pytest.Item) -> str:
-    return f"{Bench.of(item.config).shown(item.path)}::{name_in_file(item)}"
+    return f"{RigSession.of(item.config).shown(item.path)}::{name_in_file(item)}"
 
 
 def name_in_file(item: pytest.Item) -> str:

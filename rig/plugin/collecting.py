@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 import rig.scenario
-from rig.plugin.bench import Bench
+from rig.plugin.bench import RigSession
 from rig.plugin.detection import SCENARIO_SUFFIXES
 from rig.report.text import printable
 from rig.scenario.scenario import Scenario
@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 
 class ScenarioFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        bench = Bench.of(self.config)
-        scenarios = self._load(bench)
+        rig_session = RigSession.of(self.config)
+        scenarios = self._load(rig_session)
         marks = self._marks(scenarios)
-        boards = bench.each_board() if self.config.option.rig_each else [""]
+        boards = rig_session.each_board() if self.config.option.rig_each else [""]
         for scenario in scenarios:
             # pytest would take "::" for the end of the name, and could not select it.
             name = printable(" ".join(scenario.name.split())).replace("::", ": :")
@@ -34,15 +34,15 @@ class ScenarioFile(pytest.File):
                     item.add_marker(marks[word])
                 yield item
 
-    def _load(self, bench: Bench) -> list[Scenario]:
+    def _load(self, rig_session: RigSession) -> list[Scenario]:
         try:
             if self.path.suffix.lower() in SCENARIO_SUFFIXES:
-                return rig.scenario.load_scenarios(self.path, bench.tuning)
-            return [rig.scenario.load_script(self.path, bench.tuning)]
+                return rig.scenario.load_scenarios(self.path, rig_session.firmware_config)
+            return [rig.scenario.load_script(self.path, rig_session.firmware_config)]
         except (BadInput, pytest.UsageError) as problem:
             if isinstance(problem, BadInput) and problem.file:
-                problem.file = bench.shown(Path(problem.file))
-            bench.send("bad file", self.nodeid)
+                problem.file = rig_session.shown(Path(problem.file))
+            rig_session.send("bad file", self.nodeid)
             raise self.CollectError(printable(str(problem))) from None
 
     def _marks(self, scenarios: list[Scenario]) -> dict[str, pytest.MarkDecorator]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from rig.plugin.bench import Bench, as_usage_error
+from rig.plugin.bench import RigSession, as_usage_error
 from rig.report.digest import counted
 from rig.verdict import FirmwareFailure
 
@@ -23,7 +23,7 @@ def chosen_image(config: pytest.Config) -> "Image | None":
         return None
     from rig.shelf.image import Image, load_image
 
-    if sent := Bench.of(config).briefing.get("image"):
+    if sent := RigSession.of(config).briefing.get("image"):
         return Image(**sent)
     with as_usage_error():
         return load_image(
@@ -34,15 +34,17 @@ def chosen_image(config: pytest.Config) -> "Image | None":
         )
 
 
-def flash_boards(bench: Bench, image: "Image") -> None:
+def flash_boards(rig_session: RigSession, image: "Image") -> None:
     """A board that cannot be flashed goes into quarantine, and the others carry on."""
     from rig.shelf.flashing import flash_shelf
 
-    boards = len(bench.shelf.entries)
-    bench.send("say", f"flashing {len(image.data):,} bytes onto {counted(boards, 'board')}")
-    outcomes = flash_shelf(bench.shelf, image, _Progress(bench, boards * len(image.data)))
+    boards = len(rig_session.shelf.entries)
+    rig_session.send("say", f"flashing {len(image.data):,} bytes onto {counted(boards, 'board')}")
+    outcomes = flash_shelf(
+        rig_session.shelf, image, _Progress(rig_session, boards * len(image.data))
+    )
     for outcome in outcomes:
-        bench.send("say", str(outcome))
+        rig_session.send("say", str(outcome))
     if all(outcome.problem for outcome in outcomes):
         for outcome in outcomes:
             if isinstance(outcome.problem, FirmwareFailure):
@@ -50,8 +52,8 @@ def flash_boards(bench: Bench, image: "Image") -> None:
 
 
 class _Progress:
-    def __init__(self, bench: Bench, total_bytes: int) -> None:
-        self._bench = bench
+    def __init__(self, rig_session: RigSession, total_bytes: int) -> None:
+        self._rig_session = rig_session
         self._total_bytes = total_bytes
         self._sent: dict[str, int] = {}
         self._said_percent = 0
@@ -63,4 +65,4 @@ class _Progress:
             percent = 100 * sum(self._sent.values()) // self._total_bytes
             if self._said_percent + PROGRESS_STEP_PERCENT <= percent < 100:
                 self._said_percent = percent - percent % PROGRESS_STEP_PERCENT
-                self._bench.send("say", f"flashing: {self._said_percent}%")
+                self._rig_session.send("say", f"flashing: {self._said_percent}%")

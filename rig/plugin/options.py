@@ -25,7 +25,7 @@ _VALUES = {
     "--rig-reports": ("DIR", "Where the run's report goes. Default: reports."),
     "--rig-goldens": ("SET", "The golden pictures. Default: virtual or firmware, by the board."),
     "--rig-firmware": ("IMAGE", "Flash this image onto the boards before the first test."),
-    "--rig-tuning": ("FILE", "The game's constants. Default: firmware.yaml, if there is one."),
+    "--rig-config": ("FILE", "The game's constants. Default: firmware.yaml, if there is one."),
 }
 _NUMBERS = {
     "--rig-seed": "The seed of the games that name none. Default: 1.",
@@ -33,7 +33,8 @@ _NUMBERS = {
 }
 
 
-TAKES_TEXT = (*_LISTS, *_VALUES)
+_OLD_NAMES = {"--rig-config": ["--rig-tuning"]}
+TAKES_TEXT = (*_LISTS, *_VALUES, "--rig-tuning")
 
 
 def add_options(parser: pytest.Parser) -> None:
@@ -41,7 +42,7 @@ def add_options(parser: pytest.Parser) -> None:
     for flag, (metavar, text) in _LISTS.items():
         group.addoption(flag, action="append", type=_text, metavar=metavar, help=text)
     for flag, (metavar, text) in _VALUES.items():
-        group.addoption(flag, type=_text, metavar=metavar, help=text)
+        group.addoption(flag, *_OLD_NAMES.get(flag, ()), type=_text, metavar=metavar, help=text)
     for flag, text in _NUMBERS.items():
         group.addoption(flag, type=_number, metavar="N", help=text)
     for flag, text in _SWITCHES.items():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from rig.plugin.bench import Bench
+from rig.plugin.bench import RigSession
 from rig.plugin.cases import address_of, name_in_file
 from rig.plugin.collecting import ScenarioItem
 from rig.plugin.fixtures import ATTEMPT
@@ -34,18 +34,18 @@ class Outcome:
 def attach_result(
     item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestReport
 ) -> None:
-    bench = Bench.of(item.config)
+    rig_session = RigSession.of(item.config)
     result, error = _judged(item, call.excinfo.value if call.excinfo else None)
     if error and result.verdict is not Verdict.SKIPPED:
         _locate(item, result, error)
     _heed_marks(result, report, strict=bool(item.config.option.rig_strict))
-    result.again = bench.again(address_of(item), result.again)
-    result.board = bench.board_label(result.board)
-    no_board_left = result.verdict is Verdict.RIG_ERROR and bench.exhausted
-    if no_board_left and not bench.briefing.get("other_hosts"):
+    result.again = rig_session.again(address_of(item), result.again)
+    result.board = rig_session.board_label(result.board)
+    no_board_left = result.verdict is Verdict.RIG_ERROR and rig_session.exhausted
+    if no_board_left and not rig_session.briefing.get("other_hosts"):
         item.session.shouldfail = NO_BOARD_LEFT
     if result.findings.retries or result.findings.saves or result.verdict is Verdict.RIG_ERROR:
-        bench.send_health()
+        rig_session.send_health()
     if _may_have_properties(item.config):
         # On the item, since JUnit takes its properties from the teardown's report.
         item.user_properties += [(key, to_plain(value)) for key, value in board_facts(result)]
@@ -84,7 +84,7 @@ def _judged(item: pytest.Item, error: BaseException | None) -> tuple[Result, Bas
         item.nodeid,
         item.scenario.name if isinstance(item, ScenarioItem) else name_in_file(item),
         Verdict.RIG_ERROR if broke else Verdict.SKIPPED,
-        Bench.of(item.config).shown(item.path),
+        RigSession.of(item.config).shown(item.path),
         (item.location[1] or 0) + 1,
         summary=str(problem),
     )

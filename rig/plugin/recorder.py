@@ -10,7 +10,7 @@ import pytest
 
 from rig.files.project import default_reports, parse_runs_kept
 from rig.files.words import without_passwords
-from rig.plugin.bench import Bench, as_usage_error
+from rig.plugin.bench import RigSession, as_usage_error
 from rig.plugin.ending import CancellableSession, Ending
 from rig.plugin.firmware import chosen_image
 from rig.plugin.hosts import uses_only_other_hosts
@@ -58,10 +58,10 @@ class Recorder:
         if uses_only_other_hosts(self.config):
             self._header = ["boards: each host's own"]
             return
-        bench = Bench.of(self.config)
-        _ = bench.tuning
+        rig_session = RigSession.of(self.config)
+        _ = rig_session.firmware_config
         try:
-            self._header = [f"boards: {bench.shelf.source}", *bench.shelf.notices()]
+            self._header = [f"boards: {rig_session.shelf.source}", *rig_session.shelf.notices()]
         except RigError as error:
             self._header = [f"boards: none, since {error.cause}"]
 
@@ -105,7 +105,7 @@ class Recorder:
         """Gives a result to a report that no worker wrote, if its test uses the rig."""
         if test := self.planned(report.nodeid):
             result = Result(report.nodeid, test.name, verdict, test.file, test.line, **facts)
-            result.again = result.again or Bench.of(self.config).again(test.address, "")
+            result.again = result.again or RigSession.of(self.config).again(test.address, "")
             report.rig = to_plain(Outcome(result))  # type: ignore[attr-defined]
             show_on_report(result, report, test.file)
 
@@ -152,7 +152,9 @@ class Recorder:
             self.ending.note_other(report)
         elif report.when == "teardown" and report.failed:
             name = f"the teardown of {test.name}"
-            self._add_error(report, name, test.file, Bench.of(self.config).again(test.address, ""))
+            self._add_error(
+                report, name, test.file, RigSession.of(self.config).again(test.address, "")
+            )
 
     def _add_error(
         self, report: pytest.TestReport | pytest.CollectReport, name: str, file: str, again: str
@@ -176,7 +178,7 @@ class Recorder:
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
         try:
-            yield  # The boards are handed back, and the workers' last words come in.
+            yield  # The boards are restored, and the workers' last words come in.
         finally:
             if session.exitstatus != pytest.ExitCode.USAGE_ERROR:  # See `report_refusal`.
                 session.exitstatus = self.ending.status(session, self._finish(session))

@@ -1,7 +1,7 @@
 """What can go wrong on the wire, each with its remedy."""
 
 from rig.protocol.replies import GAME_ID, Fault
-from rig.verdict import Artifact, BoardFault, FirmwareFailure
+from rig.verdict import Attachment, BoardFault, FirmwareFailure
 
 _STDERR_LINES_SHOWN = 30
 
@@ -34,7 +34,7 @@ class ProcessEnded(LostPort):
     ) -> None:
         last_words = " / ".join(line.strip()[:200] for line in _lines(stderr)[-3:])
         super().__init__(f"{how}, saying: {last_words}" if last_words else how, remedy)
-        self.artifacts = _attached(stderr)
+        self.attachments = _attached(stderr)
         self.how = how
         self.status = status
         self.stderr = stderr
@@ -92,7 +92,7 @@ class Crash(FirmwareFailure):
         super().__init__(
             f"the firmware crashed: {registers or how}",
             notes=_excerpt(stderr),
-            artifacts=_attached(stderr),
+            attachments=_attached(stderr),
         )
         self.registers = registers
 
@@ -118,7 +118,7 @@ class SimulatorBug(FirmwareFailure):
 
     def __init__(self, lines: list[str], stderr: bytes = b"") -> None:
         super().__init__(
-            f"the simulator reports: {lines[0]}", notes=lines[1:5], artifacts=_attached(stderr)
+            f"the simulator reports: {lines[0]}", notes=lines[1:5], attachments=_attached(stderr)
         )
 
 
@@ -134,7 +134,9 @@ def _excerpt(stderr: bytes) -> list[str]:
     return [f"stderr: {line[:200]}" for line in lines]
 
 
-def _attached(stderr: bytes) -> list[Artifact]:
+def _attached(stderr: bytes) -> list[Attachment]:
     return (
-        [Artifact("stderr.log", "All that the simulator wrote to stderr", stderr)] if stderr else []
+        [Attachment("stderr.log", "All that the simulator wrote to stderr", stderr)]
+        if stderr
+        else []
     )

@@ -46,7 +46,7 @@ def headline(result: Result) -> str:
     first = result.mismatches[0]
     if excess := _excess(result):
         return _off_by(result, [excess])
-    values = f"{first.field}: expected {first.expected}, {first.witness} {first.actual}"
+    values = f"{first.field}: expected {first.expected}, {first.source} {first.actual}"
     return values if summary in _BARE_SUMMARIES else f"{summary} ({values})"
 
 
@@ -54,7 +54,7 @@ def is_wrong_value(result: Result) -> bool:
     """The board reported a wrong value, and there is no more to tell."""
     if not result.mismatches or _summary(result) not in _BARE_SUMMARIES:
         return False
-    return result.mismatches[0].witness == Mismatch.witness
+    return result.mismatches[0].source == Mismatch.source
 
 
 def _symptom(entry: Entry) -> tuple[object, ...]:
@@ -66,7 +66,7 @@ def _symptom(entry: Entry) -> tuple[object, ...]:
         # A crash's address and a golden's name tell bugs apart. An assertion's values do not.
         return (entry.file, entry.line, _masked(summary)) if _is_assertion(entry) else (summary,)
     first, excess = entry.mismatches[0], _excess(entry)
-    value = _masked(first.field), first.witness
+    value = _masked(first.field), first.source
     if summary not in _BARE_SUMMARIES:
         return *value, _masked(summary.partition(": ")[0])
     verb = _verb(entry)

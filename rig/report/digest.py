@@ -7,7 +7,7 @@ from functools import cached_property
 
 from rig.report.causes import Cause, find_causes
 from rig.report.records import JUDGED, Entry, Run, Series, SoakFigures
-from rig.verdict import UnmadeCheck, Verdict
+from rig.verdict import SkippedCheck, Verdict
 
 VIRTUAL_NOTICE = "No firmware was tested: this run used only virtual boards."
 
@@ -43,7 +43,7 @@ class BoardUse:
     quarantine: str
 
 
-class Digest:
+class Summary:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.counts = run.counts()
@@ -56,7 +56,7 @@ class Digest:
         return "Stopped early" if self.run.stopped or self.run.not_run else "Nothing was tested"
 
     @property
-    def tally(self) -> str:
+    def counts_text(self) -> str:
         parts = [
             counted(count, verdict) if verdict is Verdict.RIG_ERROR else f"{count:,} {verdict}"
             for verdict in (Verdict.FAILED, Verdict.RIG_ERROR, Verdict.SKIPPED, Verdict.PASSED)
@@ -144,8 +144,8 @@ class Digest:
         return dict(sorted(by_reason.items(), key=lambda item: -len(item[1])))
 
     @cached_property
-    def unmade(self) -> Counter[UnmadeCheck]:
-        return Counter(check for entry in self.run.results for check in entry.findings.unmade)
+    def not_checked(self) -> Counter[SkippedCheck]:
+        return Counter(check for entry in self.run.results for check in entry.findings.not_checked)
 
     @cached_property
     def tumbles(self) -> Counter[str]:

@@ -1,11 +1,11 @@
-"""A failure's evidence, read from the run's folder to go inside the page."""
+"""A failure's attachments, read from the run's folder to go inside the page."""
 
 import base64
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-from rig.report.records import Entry, Evidence
+from rig.report.records import Entry, StoredAttachment
 
 EMBEDDED_BYTES = 24_000_000
 LOG_LINES = 300
@@ -14,7 +14,7 @@ _PICTURES = {".png": "image/png", ".gif": "image/gif", ".jpg": "image/jpeg", ".j
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class PageAttachment:
     kind: str  # picture, trace, log, file or missing
     caption: str
     path: str
@@ -27,31 +27,35 @@ class Exhibit:
         return PurePosixPath(self.path).name
 
 
-class Exhibits:
+class PageAttachments:
     """Embeds files until the page is heavy enough, and links to the rest."""
 
     def __init__(self, folder: Path, room_bytes: int = EMBEDDED_BYTES) -> None:
         self._folder = folder.resolve()
         self._room_bytes = room_bytes
 
-    def of(self, entry: Entry) -> list[Exhibit]:
-        return [self._exhibit(evidence) for evidence in entry.evidence]
+    def of(self, entry: Entry) -> list[PageAttachment]:
+        return [self._load(stored) for stored in entry.files]
 
-    def _exhibit(self, evidence: Evidence) -> Exhibit:
-        caption, path = evidence.caption, evidence.path
+    def _load(self, stored: StoredAttachment) -> PageAttachment:
+        caption, path = stored.caption, stored.path
         data = self._read(path)
         if data is None:
-            return Exhibit("missing", caption, path)
+            return PageAttachment("missing", caption, path)
         suffix = PurePosixPath(path).suffix
         if suffix in _PICTURES:
-            return Exhibit("picture", caption, path, self._url(path, data, _PICTURES[suffix]))
+            return PageAttachment(
+                "picture", caption, path, self._url(path, data, _PICTURES[suffix])
+            )
         if suffix == ".trace":
-            return Exhibit("trace", caption, path, self._url(path, data, "text/plain"))
+            return PageAttachment("trace", caption, path, self._url(path, data, "text/plain"))
         if b"\0" in data or suffix == ".bin":
-            return Exhibit("file", caption, path, self._url(path, data, "application/octet-stream"))
+            return PageAttachment(
+                "file", caption, path, self._url(path, data, "application/octet-stream")
+            )
         whole = data.decode(errors="backslashreplace").rstrip("\n")
         tail = "\n".join(whole[-LOG_CHARACTERS:].split("\n")[-LOG_LINES:])
-        return Exhibit("log", caption, path, f"./{quote(path)}", tail, cut=tail != whole)
+        return PageAttachment("log", caption, path, f"./{quote(path)}", tail, cut=tail != whole)
 
     def _read(self, path: str) -> bytes | None:
         try:

@@ -40,8 +40,8 @@ def _settle(entry: Entry, earlier: Entry | None, run_name: str) -> bool:
 
 
 def _would_have_seen(passed: Entry, failed: Entry) -> bool:
-    skipped = {it.check for it in passed.findings.unmade}
-    checked_as_much = skipped <= {it.check for it in failed.findings.unmade}
+    skipped = {it.check for it in passed.findings.not_checked}
+    checked_as_much = skipped <= {it.check for it in failed.findings.not_checked}
     checked_as_much &= not passed.findings.goldens_written
     # The state is compared on every kind of board, whatever else cannot be.
     return (checked_as_much or is_wrong_value(failed)) and _played_as_far(passed, failed)

@@ -2,7 +2,7 @@
 
 import re
 
-from rig.report.digest import VIRTUAL_NOTICE, Digest
+from rig.report.digest import VIRTUAL_NOTICE, Summary
 from rig.report.records import Run
 from rig.report.text import MOST_CAUSES, format_failure, printable, summary_lines
 from rig.verdict import Verdict
@@ -12,12 +12,14 @@ _SIGNS = {Verdict.PASSED: "✅", Verdict.FAILED: "❌", Verdict.RIG_ERROR: "⚠�
 
 
 def markdown(run: Run) -> str:
-    digest = Digest(run)
-    parts = [f"## {_SIGNS[digest.verdict]} {digest.headline}: {digest.tally} ({run.about.kind})"]
+    summary = Summary(run)
+    parts = [
+        f"## {_SIGNS[summary.verdict]} {summary.headline}: {summary.counts_text} ({run.about.kind})"
+    ]
     if run.only_virtual:
         parts.append(f"**{VIRTUAL_NOTICE}**")
     parts.append(_block("\n".join(summary_lines(run))))
-    for number, cause in enumerate(digest.causes[:MOST_CAUSES], 1):
+    for number, cause in enumerate(summary.causes[:MOST_CAUSES], 1):
         parts += [f"### Cause {number}", _block(format_failure(cause.entries[0]))]
     return "\n\n".join(parts) + "\n"
 

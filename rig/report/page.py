@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from rig.report.causes import Cause
 from rig.report.charts import lay_out
-from rig.report.digest import Digest, counted, more_causes
-from rig.report.exhibits import Exhibit, Exhibits
+from rig.report.digest import Summary, counted, more_causes
+from rig.report.exhibits import PageAttachment, PageAttachments
 from rig.report.matrix import NO_BOARD, arrange
 from rig.report.records import MOST_STEPS_KEPT, Run
 from rig.report.text import circumstances, place, printable
@@ -36,20 +36,20 @@ UNFINISHED_PAGE = b"""<!doctype html>
 
 
 def render_page(run: Run, folder: Path) -> bytes:
-    digest = Digest(run)
-    columns = [board.name for board in digest.boards]
+    summary = Summary(run)
+    columns = [board.name for board in summary.boards]
     if any(entry.board == NO_BOARD for entry in run.results):
         columns.append(NO_BOARD)
-    plots = [series for series in (*run.series, digest.frame_times) if series]
+    plots = [series for series in (*run.series, summary.frame_times) if series]
     script = _asset("report.js")
     page = _template().render(
         run=run,
-        digest=digest,
+        summary=summary,
         folder=folder.name,
         columns=columns,
         files=arrange(run.results),
         anchors={id(entry): f"t{index}" for index, entry in enumerate(run.results)},
-        cards=_cards(digest.causes, folder),
+        cards=_cards(summary.causes, folder),
         charts=[chart for series in plots if (chart := lay_out(series))],
         style=_asset("report.css"),
         script=script,
@@ -58,12 +58,12 @@ def render_page(run: Run, folder: Path) -> bytes:
     return printable(page).encode()
 
 
-def _cards(causes: list[Cause], folder: Path) -> dict[int, list[Exhibit]]:
+def _cards(causes: list[Cause], folder: Path) -> dict[int, list[PageAttachment]]:
     """The failures that are shown in full: every cause's first before any cause's second."""
     rounds = itertools.zip_longest(*(cause.entries[:MOST_CARDS] for cause in causes))
     entries = [entry for entries in rounds for entry in entries if entry]
-    exhibits = Exhibits(folder)
-    return {id(entry): exhibits.of(entry) for entry in entries[:MOST_CARDS]}
+    attachments = PageAttachments(folder)
+    return {id(entry): attachments.of(entry) for entry in entries[:MOST_CARDS]}
 
 
 def _asset(name: str) -> str:

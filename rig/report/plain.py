@@ -26,7 +26,8 @@ def to_plain(value: object) -> Any:
         return [to_plain(item) for item in value]
     if dataclasses.is_dataclass(value):
         return {
-            part.name: to_plain(getattr(value, part.name)) for part in dataclasses.fields(value)
+            part.metadata.get("alias", part.name): to_plain(getattr(value, part.name))
+            for part in dataclasses.fields(value)
         }
     return to_plain(_simplified(value))
 

@@ -37,7 +37,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class StoredAttachment:
     path: str  # From the run's folder, with forward slashes.
     caption: str
 
@@ -63,9 +63,9 @@ class SoakFigures:
 
 @dataclass
 class Entry(Result):
-    """A result whose artifacts have been written to the run's folder."""
+    """A result whose attachments have been written to the run's folder."""
 
-    evidence: list[Evidence] = field(default_factory=list)
+    files: list[StoredAttachment] = field(default_factory=list, metadata={"alias": "evidence"})
     excerpt: list[SourceLine] = field(default_factory=list)
     before: Verdict | None = None  # In the last run that this result can be compared with.
     before_run: str = ""  # That run's folder.

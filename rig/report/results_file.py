@@ -25,7 +25,7 @@ def results_json(run: Run) -> bytes:
     return _encoded(head).removesuffix(b"}") + b',"results":[\n' + results + b"\n]}\n"
 
 
-class Journal:
+class ResultJournal:
     """Keeps room ahead of itself, as trailing spaces, so that a disk that fills loses no result."""
 
     def __init__(self, folder: Path) -> None:

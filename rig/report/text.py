@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rig.report.causes import Cause
-from rig.report.digest import Digest, counted, describe_soak, more_causes
+from rig.report.digest import Summary, counted, describe_soak, more_causes
 from rig.report.records import Run
 from rig.shelf.health import describe_health
 from rig.verdict import Result, Verdict
@@ -29,15 +29,15 @@ def circumstances(result: Result) -> str:
     return ", ".join(filter(None, [board, result.firmware, seed]))
 
 
-def format_failure(result: Result, evidence_path: str = "") -> str:
+def format_failure(result: Result, attachments_path: str = "") -> str:
     heading = ": ".join(filter(None, [place(result), result.step or result.name]))
     if where := circumstances(result):
         heading += f"   ({where})"
     prefix = "rig error: " if result.verdict is Verdict.RIG_ERROR else ""
     details = [prefix + result.summary, *map(str, result.mismatches), *result.notes]
     details += [f"tried before on {it.board}: {it.cause}" for it in result.findings.retries]
-    if evidence_path:
-        details.append(f"picture and serial log: {evidence_path}")
+    if attachments_path:
+        details.append(f"picture and serial log: {attachments_path}")
     if result.again:
         details.append(f"again:  {result.again}")
     indented = [f"  {line}" for detail in details for line in detail.splitlines()]
@@ -46,19 +46,19 @@ def format_failure(result: Result, evidence_path: str = "") -> str:
 
 def summary_lines(run: Run) -> list[str]:
     """The closing words of a run. The last line is its verdict."""
-    digest = Digest(run)
+    summary = Summary(run)
     lines = [
-        *(f"{it.name}: {describe_soak(it.soak)}" for it in digest.soaks if it.soak),
-        *_causes(digest.causes),
-        *_changes(digest),
-        *_left_out(digest),
-        *_seen(digest),
+        *(f"{it.name}: {describe_soak(it.soak)}" for it in summary.soaks if it.soak),
+        *_causes(summary.causes),
+        *_changes(summary),
+        *_left_out(summary),
+        *_seen(summary),
         *describe_health(run.health),
         *([f"boards: {run.about.source}"] if run.about.source else []),
-        *digest.notices,
+        *summary.notices,
     ]
     stopped = f" ({' '.join(run.stopped.split())})" if run.stopped else ""
-    lines.append(f"{digest.headline}: {digest.tally}{stopped}")
+    lines.append(f"{summary.headline}: {summary.counts_text}{stopped}")
     return [printable(line) for line in lines]
 
 
@@ -78,38 +78,38 @@ def _examples(lines: Sequence[str]) -> Iterator[str]:
         yield f"    and {len(lines) - MOST_EXAMPLES:,} more"
 
 
-def _changes(digest: Digest) -> Iterator[str]:
-    if digest.newly_failing or digest.fixed:
-        yield f"since the last run: {digest.changes}"
+def _changes(summary: Summary) -> Iterator[str]:
+    if summary.newly_failing or summary.fixed:
+        yield f"since the last run: {summary.changes}"
 
 
-def _left_out(digest: Digest) -> Iterator[str]:
-    for reason, entries in list(digest.skips.items())[:MOST_CAUSES]:
+def _left_out(summary: Summary) -> Iterator[str]:
+    for reason, entries in list(summary.skips.items())[:MOST_CAUSES]:
         yield f"{len(entries):,} skipped: {reason}"
-    if rest := list(digest.skips.values())[MOST_CAUSES:]:
+    if rest := list(summary.skips.values())[MOST_CAUSES:]:
         yield f"{sum(map(len, rest)):,} skipped for other reasons, in the report"
-    if digest.run.unrun:
-        yield f"{len(digest.run.unrun):,} not run:"
-        yield from _examples(digest.run.unrun)
-    for unmade, count in digest.unmade.items():
-        yield f"not checked, in {counted(count, 'test')}: {unmade.check} ({unmade.reason})"
+    if summary.run.unrun:
+        yield f"{len(summary.run.unrun):,} not run:"
+        yield from _examples(summary.run.unrun)
+    for not_checked, count in summary.not_checked.items():
+        yield f"not checked, in {counted(count, 'test')}: {not_checked.check} ({not_checked.reason})"
 
 
-def _seen(digest: Digest) -> Iterator[str]:
-    if digest.tumbles:
-        throws = counted(digest.tumbles.total(), "throw")
-        yield f"dice cam: {counted(len(digest.tumbles), 'distinct tumble')} in {throws} seen"
-    if digest.goldens_written:
-        yield f"{counted(len(digest.goldens_written), 'golden')} changed:"
-        yield from (f"    {golden}" for golden in digest.goldens_written)
-    if digest.retried:
-        yield f"{counted(len(digest.retried), 'test')} ran again after a rig fault:"
+def _seen(summary: Summary) -> Iterator[str]:
+    if summary.tumbles:
+        throws = counted(summary.tumbles.total(), "throw")
+        yield f"dice cam: {counted(len(summary.tumbles), 'distinct tumble')} in {throws} seen"
+    if summary.goldens_written:
+        yield f"{counted(len(summary.goldens_written), 'golden')} changed:"
+        yield from (f"    {golden}" for golden in summary.goldens_written)
+    if summary.retried:
+        yield f"{counted(len(summary.retried), 'test')} ran again after a rig fault:"
         yield from _examples(
             [
                 f"{entry.name} ({retry.board}: {' '.join(retry.cause.split())})"
-                for entry in digest.retried
+                for entry in summary.retried
                 for retry in entry.findings.retries[:1]
             ]
         )
-    if digest.saves:
-        yield f"flash: {counted(digest.saves, 'save')} in this run"
+    if summary.saves:
+        yield f"flash: {counted(summary.saves, 'save')} in this run"

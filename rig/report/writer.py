@@ -22,11 +22,19 @@ from rig.report.history import compare_with_earlier_runs
 from rig.report.junit import junit_xml
 from rig.report.markdown import markdown
 from rig.report.page import UNFINISHED_PAGE, render_page
-from rig.report.records import INTERRUPTED, MOST_STEPS_KEPT, About, Entry, Evidence, Run, Series
-from rig.report.results_file import JOURNAL, RESULTS, UNFINISHED, Journal, results_json
+from rig.report.records import (
+    INTERRUPTED,
+    MOST_STEPS_KEPT,
+    About,
+    Entry,
+    Run,
+    Series,
+    StoredAttachment,
+)
+from rig.report.results_file import JOURNAL, RESULTS, UNFINISHED, ResultJournal, results_json
 from rig.report.text import format_failure
 from rig.shelf.health import Health
-from rig.verdict import Artifact, BadInput, Result, RigProblem
+from rig.verdict import Attachment, BadInput, Result, RigProblem
 
 VIEWS: dict[str, Callable[[Run, Path], bytes]] = {
     "junit.xml": lambda run, _: junit_xml(run),
@@ -56,7 +64,7 @@ class RunWriter:
             folder = folders.new_run_folder(reports_dir, now)
             self._running = folders.running_lock(folder)
             self._running.acquire()
-            self._journal = Journal(folder)
+            self._journal = ResultJournal(folder)
             self.folder = folder
             self._record(self.run)
             write_atomically(folder / folders.PAGE, UNFINISHED_PAGE)
@@ -82,7 +90,7 @@ class RunWriter:
 
     def add(self, result: Result) -> Entry:
         entry = Entry(**vars(result))
-        entry.artifacts = []
+        entry.attachments = []
         steps = result.findings.steps[-MOST_STEPS_KEPT:] if entry.in_trouble else []
         entry.findings = replace(result.findings, steps=steps)
         with self._mutex:
@@ -90,8 +98,8 @@ class RunWriter:
                 entry.excerpt = self._excerpts.around(entry)
             else:
                 entry.again = ""
-            if result.artifacts and self.folder:
-                entry.evidence = list(self._store(self.folder, entry.name, result.artifacts))
+            if result.attachments and self.folder:
+                entry.files = list(self._store(self.folder, entry.name, result.attachments))
             self.run.results.append(entry)
             with contextlib.suppress(ValueError):
                 self.run.unrun.remove(entry.test_id)
@@ -104,11 +112,11 @@ class RunWriter:
             self._record(series)
 
     def describe(self, entry: Entry) -> str:
-        """A failure or rig error in the terminal's form, with the place of its evidence."""
-        if not (self.folder and entry.evidence):
+        """A failure or rig error in the terminal's form, with the place of its attachments."""
+        if not (self.folder and entry.files):
             return format_failure(entry)
-        evidence = (self.folder / entry.evidence[0].path).parent
-        return format_failure(entry, shown_path(evidence) + os.sep)
+        folder = (self.folder / entry.files[0].path).parent
+        return format_failure(entry, shown_path(folder) + os.sep)
 
     def finish(self, health: Health | None = None, stopped: str = "") -> Run:
         self.run.health = health or self.run.health
@@ -150,15 +158,17 @@ class RunWriter:
                 write_atomically(folder / name, render(self.run, folder))
         folders.point_at_latest(folder)
 
-    def _store(self, folder: Path, name: str, artifacts: list[Artifact]) -> Iterator[Evidence]:
+    def _store(
+        self, folder: Path, name: str, attachments: list[Attachment]
+    ) -> Iterator[StoredAttachment]:
         subfolder = self._unique(safe_name(name))
-        for artifact in artifacts:
-            given = PurePosixPath(artifact.filename)
+        for attachment in attachments:
+            given = PurePosixPath(attachment.filename)
             stem = self._unique(f"{subfolder}/{safe_name(given.stem)}", given.suffix)
             path = f"{stem}.{safe_name(given.suffix[1:].lower() or 'txt')}"
             with self._tolerating("some pictures and logs"):
-                write_atomically(folder / path, artifact.data)
-                yield Evidence(path, artifact.caption)
+                write_atomically(folder / path, attachment.data)
+                yield StoredAttachment(path, attachment.caption)
 
     def _unique(self, name: str, suffix: str = "") -> str:
         # A safe name has no "+" in it, so this cannot be another test's.

@@ -2,13 +2,15 @@
 
 from rig.rules.boxes import LOWER_BOXES, UPPER_BOXES, Box, parse_box
 from rig.rules.card import Card
-from rig.rules.casino import Casino, Felt, Options, Speed, Stats
+from rig.rules.casino import Felt, Options, SaveState, Speed, Stats
 from rig.rules.dice import ALL_HELD, Dice, DiceSource, check_dice
 from rig.rules.errors import IllegalMove
 from rig.rules.foresight import far_sighted_box
-from rig.rules.game import Game, Mode, Scored
+from rig.rules.game import GameState, Mode, Scored
 from rig.rules.scorer import CardLine, YahtzeeGame, greedy_box
-from rig.rules.tuning import STOCK, Timings, Tuning
+from rig.rules.tuning import STOCK, FirmwareConfig, Timings
+
+Casino, Game, Tuning = SaveState, GameState, FirmwareConfig
 
 __all__ = [
     "ALL_HELD",
@@ -18,19 +20,19 @@ __all__ = [
     "Box",
     "Card",
     "CardLine",
-    "Casino",
     "Dice",
     "DiceSource",
     "Felt",
-    "Game",
+    "FirmwareConfig",
+    "GameState",
     "IllegalMove",
     "Mode",
     "Options",
+    "SaveState",
     "Scored",
     "Speed",
     "Stats",
     "Timings",
-    "Tuning",
     "YahtzeeGame",
     "check_dice",
     "far_sighted_box",

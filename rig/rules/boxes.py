@@ -4,7 +4,7 @@ from functools import cache
 
 from rig.rules.dice import FACES, Dice
 from rig.rules.names import Named, squeeze
-from rig.rules.tuning import Tuning
+from rig.rules.tuning import FirmwareConfig
 
 
 class Box(Named):
@@ -57,9 +57,9 @@ def is_five_of_a_kind(dice: Dice) -> bool:
     return dice.count(dice[0]) == len(dice)
 
 
-def points_by_box(dice: Dice, tuning: Tuning, *, joker: bool = False) -> tuple[int, ...]:
+def points_by_box(dice: Dice, config: FirmwareConfig, *, joker: bool = False) -> tuple[int, ...]:
     """What the dice are worth in each box, whether or not they may go there."""
-    fixed = (tuning.full_house, tuning.small_straight, tuning.large_straight, tuning.yacht)
+    fixed = (config.full_house, config.small_straight, config.large_straight, config.yacht)
     return _points_by_box(tuple(sorted(dice)), fixed, joker)
 
 

@@ -12,17 +12,17 @@ from rig.rules.boxes import (
 )
 from rig.rules.dice import Dice
 from rig.rules.errors import IllegalMove
-from rig.rules.tuning import STOCK, Tuning
+from rig.rules.tuning import STOCK, FirmwareConfig
 
 
 @dataclass
 class Card:
-    tuning: Tuning = field(default=STOCK, repr=False, compare=False)
+    config: FirmwareConfig = field(default=STOCK, repr=False, compare=False)
     boxes: list[int | None] = field(default_factory=lambda: [None] * len(BOXES))  # None is open.
     bonus_yachts: int = 0
 
     def copy(self) -> "Card":
-        return Card(self.tuning, list(self.boxes), self.bonus_yachts)
+        return Card(self.config, list(self.boxes), self.bonus_yachts)
 
     def open_boxes(self, among: tuple[Box, ...] = BOXES) -> list[Box]:
         return [box for box in among if self.boxes[box] is None]
@@ -37,7 +37,7 @@ class Card:
 
     @property
     def has_upper_bonus(self) -> bool:
-        return self.upper_sum >= self.tuning.upper_bonus_from
+        return self.upper_sum >= self.config.upper_bonus_from
 
     @property
     def box_sum(self) -> int:
@@ -45,14 +45,14 @@ class Card:
 
     @property
     def total(self) -> int:
-        upper_bonus = self.tuning.upper_bonus if self.has_upper_bonus else 0
-        return self.box_sum + upper_bonus + self.bonus_yachts * self.tuning.yacht_bonus
+        upper_bonus = self.config.upper_bonus if self.has_upper_bonus else 0
+        return self.box_sum + upper_bonus + self.bonus_yachts * self.config.yacht_bonus
 
     def lettered(self) -> tuple[int | None, ...]:
         """The boxes as the screen shows them: the yacht box includes its bonuses."""
         boxes = list(self.boxes)
         if (yacht := boxes[Box.YACHT]) is not None:
-            boxes[Box.YACHT] = yacht + self.bonus_yachts * self.tuning.yacht_bonus
+            boxes[Box.YACHT] = yacht + self.bonus_yachts * self.config.yacht_bonus
         return tuple(boxes)
 
     def is_joker(self, dice: Dice) -> bool:
@@ -69,7 +69,7 @@ class Card:
 
     def offers(self, dice: Dice) -> dict[Box, int]:
         """Each legal box, in order, with the points that the dice would put in it."""
-        points = points_by_box(dice, self.tuning, joker=self.is_joker(dice))
+        points = points_by_box(dice, self.config, joker=self.is_joker(dice))
         return {box: points[box] for box in self.legal_boxes(dice)}
 
     def best_box(self, dice: Dice) -> Box:

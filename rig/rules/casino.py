@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from rig.rules.boxes import Box
 from rig.rules.errors import IllegalMove
-from rig.rules.game import Game, Mode, Scored
+from rig.rules.game import GameState, Mode, Scored
 from rig.rules.names import Named
-from rig.rules.tuning import STOCK, Tuning
+from rig.rules.tuning import STOCK, FirmwareConfig
 
 
 class Speed(Named):
@@ -46,24 +46,24 @@ class Stats:
 
 
 @dataclass
-class Casino:
+class SaveState:
     purse: int
-    tuning: Tuning = field(default=STOCK, repr=False, compare=False)
+    config: FirmwareConfig = field(default=STOCK, repr=False, compare=False)
     options: Options = field(default_factory=Options)
     stats: Stats = field(default_factory=Stats)
-    game: Game | None = None
+    game: GameState | None = None
     in_progress: bool = False  # The title offers CONTINUE.
 
     @classmethod
-    def fresh(cls, tuning: Tuning = STOCK) -> "Casino":
+    def fresh(cls, config: FirmwareConfig = STOCK) -> "SaveState":
         """As a board with blank flash boots."""
-        return cls(tuning.starting_purse, tuning)
+        return cls(config.starting_purse, config)
 
-    def copy(self) -> "Casino":
+    def copy(self) -> "SaveState":
         game = self.game.copy() if self.game else None
         return replace(self, options=replace(self.options), stats=replace(self.stats), game=game)
 
-    def as_saved(self) -> "Casino":
+    def as_saved(self) -> "SaveState":
         """What a save would bring back: a game that is not in progress is left out."""
         saved = self.copy()
         if not saved.in_progress:
@@ -72,21 +72,21 @@ class Casino:
 
     @property
     def is_broke(self) -> bool:
-        return self.purse < self.tuning.antes[0]
+        return self.purse < self.config.antes[0]
 
     def refill(self) -> None:
-        self.purse = self.tuning.starting_purse
+        self.purse = self.config.starting_purse
 
-    def start_game(self, mode: Mode) -> Game:
+    def start_game(self, mode: Mode) -> GameState:
         ante = self.take_ante() if mode.is_staked else 0
-        self.game = Game.start(mode, self.tuning, ante)
+        self.game = GameState.start(mode, self.config, ante)
         self.in_progress = True
         return self.game
 
     def take_ante(self) -> int:
         if self.is_broke:
             self.refill()
-        wanted = self.tuning.antes[: self.options.ante_index + 1]
+        wanted = self.config.antes[: self.options.ante_index + 1]
         ante = max(ante for ante in wanted if ante <= self.purse)
         self.purse -= ante
         return ante
@@ -105,24 +105,24 @@ class Casino:
                 self.settle(game)
         return scored
 
-    def pay_on_the_spot(self, game: Game, scored: Scored) -> None:
+    def pay_on_the_spot(self, game: GameState, scored: Scored) -> None:
         if scored.is_yacht:
-            self.purse += game.ante * self.tuning.yacht_pays
+            self.purse += game.ante * self.config.yacht_pays
             self.stats.yachts += 1
         if scored.upper_bonus:
-            self.purse += game.ante // self.tuning.upper_bonus_ante_divisor
+            self.purse += game.ante // self.config.upper_bonus_ante_divisor
             self.stats.upper_bonuses += 1
 
-    def end_payout(self, game: Game) -> int:
+    def end_payout(self, game: GameState) -> int:
         if game.mode is Mode.SOLO:
-            tiers = [antes for points, antes in self.tuning.paytable if game.totals[0] >= points]
+            tiers = [antes for points, antes in self.config.paytable if game.totals[0] >= points]
             return game.ante * (tiers[-1] if tiers else 0)
         player, dealer = game.totals[:2]
         if player == dealer:
-            return game.ante * self.tuning.tie_pays
-        return game.ante * self.tuning.win_pays if player > dealer else 0
+            return game.ante * self.config.tie_pays
+        return game.ante * self.config.win_pays if player > dealer else 0
 
-    def settle(self, game: Game) -> None:
+    def settle(self, game: GameState) -> None:
         payout = self.end_payout(game)
         self.purse += payout
         stats, totals = self.stats, game.totals

@@ -1,4 +1,4 @@
-"""A game's turns: rolls, holds, scores and whose go it is. Money is the casino's."""
+"""A game's turns: rolls, holds, scores and whose go it is. Money is the save_state's."""
 
 from dataclasses import dataclass, replace
 
@@ -7,7 +7,7 @@ from rig.rules.card import Card
 from rig.rules.dice import ALL_HELD, Dice, DiceSource
 from rig.rules.errors import IllegalMove
 from rig.rules.names import Named
-from rig.rules.tuning import Tuning
+from rig.rules.tuning import FirmwareConfig
 
 ROUNDS = len(BOXES)
 ROLLS_PER_TURN = 3
@@ -47,7 +47,7 @@ class Scored:
 
 
 @dataclass
-class Game:
+class GameState:
     mode: Mode
     cards: list[Card]
     ante: int = 0
@@ -58,10 +58,10 @@ class Game:
     dice: Dice = (1, 2, 3, 4, 5)
 
     @classmethod
-    def start(cls, mode: Mode, tuning: Tuning, ante: int = 0) -> "Game":
-        return cls(mode, [Card(tuning) for _ in range(mode.seats)], ante)
+    def start(cls, mode: Mode, config: FirmwareConfig, ante: int = 0) -> "GameState":
+        return cls(mode, [Card(config) for _ in range(mode.seats)], ante)
 
-    def copy(self) -> "Game":
+    def copy(self) -> "GameState":
         return replace(self, cards=[card.copy() for card in self.cards])
 
     @property

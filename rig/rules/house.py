@@ -5,20 +5,20 @@ from itertools import combinations_with_replacement
 
 from rig.rules.boxes import UPPER_BOXES, Box
 from rig.rules.card import Card
-from rig.rules.casino import Casino
+from rig.rules.casino import SaveState
 from rig.rules.dice import ALL_HELD, DICE_COUNT, FACES, Dice, DiceSource, held_indices
-from rig.rules.tuning import Tuning
+from rig.rules.tuning import FirmwareConfig
 
 _PAR_DICE_PER_UPPER_BOX = 3
 
 
 def box_values(card: Card, dice: Dice) -> dict[Box, int]:
-    tuning = card.tuning
-    bonus = tuning.house_yacht_bonus_value if card.earns_yacht_bonus(dice) else 0
-    upper_value = 0 if card.has_upper_bonus else tuning.house_upper_value
+    config = card.config
+    bonus = config.house_yacht_bonus_value if card.earns_yacht_bonus(dice) else 0
+    upper_value = 0 if card.has_upper_bonus else config.house_upper_value
     values = {}
     for box, points in card.offers(dice).items():
-        values[box] = tuning.house_point_value * points - tuning.house_par[box] + bonus
+        values[box] = config.house_point_value * points - config.house_par[box] + bonus
         if box < len(UPPER_BOXES):
             values[box] += upper_value * (points - _PAR_DICE_PER_UPPER_BOX * (box + 1))
     return values
@@ -31,7 +31,7 @@ def pick_box(card: Card, dice: Dice) -> Box:
 
 def plan_holds(card: Card, dice: Dice) -> int:
     """The mask with the best mean hand after one more roll. Holding all means scoring now."""
-    sums = _value_sums(card.tuning, tuple(card.boxes))
+    sums = _value_sums(card.config, tuple(card.boxes))
 
     def scaled_mean(mask: int) -> int:
         kept = tuple(sorted(dice[die] for die in held_indices(mask)))
@@ -42,9 +42,9 @@ def plan_holds(card: Card, dice: Dice) -> int:
 
 
 @lru_cache(maxsize=16)
-def _value_sums(tuning: Tuning, boxes: tuple[int | None, ...]) -> dict[Dice, int]:
+def _value_sums(config: FirmwareConfig, boxes: tuple[int | None, ...]) -> dict[Dice, int]:
     """For each set of kept faces, the hand's value summed over every throw of the other dice."""
-    card = Card(tuning, list(boxes))
+    card = Card(config, list(boxes))
     sums: dict[Dice, int] = {
         hand: max(box_values(card, hand).values())
         for hand in combinations_with_replacement(FACES, DICE_COUNT)
@@ -55,9 +55,9 @@ def _value_sums(tuning: Tuning, boxes: tuple[int | None, ...]) -> dict[Dice, int
     return sums
 
 
-def play_turn(casino: Casino, source: DiceSource) -> None:
+def play_turn(save_state: SaveState, source: DiceSource) -> None:
     """Play what is left of the current turn as the house would."""
-    game = casino.game
+    game = save_state.game
     assert game is not None
     if not game.has_rolled:
         game.roll(source)
@@ -66,4 +66,4 @@ def play_turn(casino: Casino, source: DiceSource) -> None:
         if game.held == ALL_HELD:
             break
         game.roll(source)
-    casino.score(pick_box(game.card, game.dice))
+    save_state.score(pick_box(game.card, game.dice))

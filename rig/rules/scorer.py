@@ -7,7 +7,7 @@ from rig.rules.boxes import BOXES, Box, parse_box
 from rig.rules.card import Card
 from rig.rules.dice import Dice, check_dice
 from rig.rules.errors import IllegalMove, unknown_name
-from rig.rules.tuning import STOCK, Tuning
+from rig.rules.tuning import STOCK, FirmwareConfig
 
 Picker = Callable[[Card, Dice], Box]
 
@@ -27,10 +27,13 @@ class YahtzeeGame:
     """Scores rolls for one or more players, given as a count or as names, who take turns."""
 
     def __init__(
-        self, players: int | Sequence[str] = 1, pick: Picker = greedy_box, tuning: Tuning = STOCK
+        self,
+        players: int | Sequence[str] = 1,
+        pick: Picker = greedy_box,
+        config: FirmwareConfig = STOCK,
     ) -> None:
         self.players = _player_names(players)
-        self._cards = [Card(tuning) for _ in self.players]
+        self._cards = [Card(config) for _ in self.players]
         self._pick = pick
         self._rolls = 0
 

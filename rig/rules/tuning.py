@@ -45,7 +45,7 @@ class Timings:
 
 
 @dataclass(frozen=True)
-class Tuning:
+class FirmwareConfig:
     starting_purse: int = 500
     antes: tuple[int, ...] = (5, 25, 100)
     # Points reached in a solo game, and the antes that they pay. Ascending.
@@ -71,8 +71,8 @@ class Tuning:
 
     timings: Timings = field(default_factory=Timings)
 
-    def retimed(self, factor: float) -> "Tuning":
+    def retimed(self, factor: float) -> "FirmwareConfig":
         return replace(self, timings=self.timings.retimed(factor))
 
 
-STOCK = Tuning()
+STOCK = FirmwareConfig()

@@ -53,7 +53,7 @@ class WrittenScenario(StrictModel):
     steps: Steps
 
 
-class ScenarioFile(VersionedModel):
+class WrittenFile(VersionedModel):
     """Scenarios for chyacht-rig."""
 
     # Each is checked as a WrittenScenario once its cases are filled in.

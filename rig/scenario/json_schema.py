@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from rig.scenario.file_format import ScenarioFile, WrittenScenario
+from rig.scenario.file_format import WrittenFile, WrittenScenario
 from rig.scenario.steps.base import Step
 from rig.scenario.steps.sequence import VERBS
 from rig.scenario.values import VARIABLE_SCHEMA
@@ -14,9 +14,9 @@ Schema = dict[str, Any]
 
 
 def scenario_schema() -> Schema:
-    models: tuple[type[BaseModel], ...] = (ScenarioFile, WrittenScenario, *VERBS.values())
+    models: tuple[type[BaseModel], ...] = (WrittenFile, WrittenScenario, *VERBS.values())
     definitions = models_json_schema([(model, "validation") for model in models])[1]["$defs"]
-    file: Schema = definitions.pop(ScenarioFile.__name__)
+    file: Schema = definitions.pop(WrittenFile.__name__)
     file["properties"]["scenarios"]["items"] = _reference(WrittenScenario.__name__)
     for definition in definitions.values():
         properties = definition["properties"]

@@ -7,7 +7,7 @@ player refuses a wrong move when it comes to it.
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from rig.rules import Box, Card, Dice, Mode, Tuning
+from rig.rules import Box, Card, Dice, FirmwareConfig, Mode
 from rig.rules.boxes import is_five_of_a_kind
 from rig.rules.dice import DICE_COUNT
 from rig.rules.game import ROLLS_PER_TURN, ROUNDS
@@ -71,11 +71,11 @@ class Position(NamedTuple):
         return Card(boxes=boxes) if boxes.count(0) == self.turns // self.players else None
 
 
-class Outline:
+class DryRun:
     """Steps act on this, at collection, as they will later act on a player."""
 
-    def __init__(self, tuning: Tuning) -> None:
-        self.tuning = tuning
+    def __init__(self, config: FirmwareConfig) -> None:
+        self.config = config
         self.position = Position()
         self.on_title = False
         self.saves = 0
@@ -103,8 +103,8 @@ class Outline:
             self.forbid("the title is up; `continue` goes back to the game")
 
     def require_ante(self, ante: int | None) -> None:
-        if ante is not None and ante not in self.tuning.antes:
-            raise BadInput("the ante is {}, {} or {}, not {}".format(*self.tuning.antes, ante))
+        if ante is not None and ante not in self.config.antes:
+            raise BadInput("the ante is {}, {} or {}, not {}".format(*self.config.antes, ante))
 
     def new_game(self, mode: Mode) -> None:
         self.position, self.on_title = Position(mode), False

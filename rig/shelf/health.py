@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TypedDict
 
 from rig.shelf.entries import BoardEntry
-from rig.shelf.journal import Journal, Topic
+from rig.shelf.journal import ShelfJournal, Topic
 from rig.shelf.wear import Wear, WearRow, describe_wear
 from rig.verdict import RigProblem
 
@@ -17,21 +17,21 @@ class Trouble(TypedDict):
     remedy: str
 
 
-class Recovery(TypedDict):
+class RecoveryRow(TypedDict):
     board: str
     cause: str
-    cure: str
+    cure: str  # The action that worked. These keys are those of results.json.
     time: float
 
 
 class Health(TypedDict):
     quarantined: list[Trouble]
     missing_cameras: list[Trouble]
-    recoveries: list[Recovery]
+    recoveries: list[RecoveryRow]
     wear: list[WearRow]
 
 
-def take_stock(entries: Sequence[BoardEntry], journal: Journal, wear: Wear) -> Health:
+def take_stock(entries: Sequence[BoardEntry], journal: ShelfJournal, wear: Wear) -> Health:
     def troubles(topic: Topic) -> list[Trouble]:
         firsts = filter(None, (journal.first(topic, entry) for entry in entries))
         return [Trouble(board=e.board, cause=e.cause, remedy=e.detail) for e in firsts]
@@ -44,7 +44,7 @@ def take_stock(entries: Sequence[BoardEntry], journal: Journal, wear: Wear) -> H
         quarantined=troubles(Topic.QUARANTINED),
         missing_cameras=troubles(Topic.CAMERA_MISSING),
         recoveries=[
-            Recovery(board=event.board, cause=event.cause, cure=event.detail, time=event.time)
+            RecoveryRow(board=event.board, cause=event.cause, cure=event.detail, time=event.time)
             for event in journal.events(Topic.RECOVERED)
         ],
         wear=[row for row in rows if row],
@@ -55,7 +55,7 @@ def merge_health(reports: Iterable[Health]) -> Health:
     """Join several workers' reports. Those on one host overlap."""
     quarantined: dict[tuple[str, str], Trouble] = {}
     cameras: dict[tuple[str, str], Trouble] = {}
-    recoveries: dict[tuple[float, str], Recovery] = {}
+    recoveries: dict[tuple[float, str], RecoveryRow] = {}
     wear: dict[tuple[str, int], WearRow] = {}
     for report in reports:
         quarantined |= {(row["board"], row["cause"]): row for row in report["quarantined"]}
@@ -90,9 +90,11 @@ def describe_health(health: Health) -> list[str]:
     return lines + [f"flash wear on {describe_wear(row)}" for row in health["wear"] if row["run"]]
 
 
-def _describe_recoveries(rows: Sequence[Recovery]) -> str:
+def _describe_recoveries(rows: Sequence[RecoveryRow]) -> str:
     first = rows[0]
     if len(rows) == 1:
         return f"recovered {first['board']} by {first['cure']}: {first['cause']}"
-    cures = ", ".join(f"{n} by {cure}" for cure, n in Counter(r["cure"] for r in rows).items())
-    return f"recovered {first['board']} {len(rows)} times ({cures}), first from: {first['cause']}"
+    actions = ", ".join(
+        f"{n} by {action}" for action, n in Counter(r["cure"] for r in rows).items()
+    )
+    return f"recovered {first['board']} {len(rows)} times ({actions}), first from: {first['cause']}"

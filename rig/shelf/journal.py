@@ -34,11 +34,11 @@ class Event:
     key: str
     board: str
     cause: str
-    detail: str  # The cure that worked, or else the remedy.
+    detail: str  # The action that worked, or else the remedy.
     time: float
 
 
-class Journal:
+class ShelfJournal:
     def __init__(self, run_id: str) -> None:
         self._file = rig_home() / "runs" / f"{safe_name(run_id)}.jsonl"
         self._guard = threading.Lock()

@@ -10,7 +10,7 @@ from rig.protocol.bootloader import Bootloader, BootloaderInfo
 from rig.shelf import resetting
 from rig.shelf.recovery import Recovery
 from rig.shelf.station import Station
-from rig.shelf.warden import Trouble, Warden
+from rig.shelf.warden import QuarantinePolicy, Trouble
 from rig.shelf.wear import Wear
 from rig.verdict import CameraFault, CameraMoved, RigError, RigProblem
 
@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 
 class Lease:
     def __init__(
-        self, station: Station, warden: Warden, wear: Wear, give_back: Callable[[], None]
+        self,
+        station: Station,
+        quarantine: QuarantinePolicy,
+        wear: Wear,
+        give_back: Callable[[], None],
     ) -> None:
         self.entry = station.entry
         self.name = station.entry.name
@@ -31,7 +35,7 @@ class Lease:
         self.connection = station.connection
         self.saves = 0
         self._station = station
-        self._warden = warden
+        self._quarantine = quarantine
         self._wear = wear
         self._give_back: Callable[[], None] | None = give_back
 
@@ -47,7 +51,7 @@ class Lease:
         self.release()
 
     def release(self) -> None:
-        """Give up the board as it is. Whoever has played on it hands it back first."""
+        """Give up the board as it is. Whoever has played on it restores it first."""
         give_back, self._give_back = self._give_back, None
         if give_back:
             give_back()
@@ -103,7 +107,7 @@ class Lease:
         if camera := self.open_camera():
             from rig.player.calibrating import ensure_calibrated
 
-            ensure_calibrated(self.connection, camera, force, self._station.tuning)
+            ensure_calibrated(self.connection, camera, force, self._station.config)
 
     def connect(self, *, wait: bool = False) -> None:
         self._station.connect(wait=wait)
@@ -147,19 +151,19 @@ class Lease:
         resetting.leave_bootloader(self._station, client)
 
     def recover(self, fault: Trouble) -> Recovery:
-        """Climb the recovery ladder. A board that it does not cure goes into quarantine."""
-        return self._warden.treat(self._station, fault)
+        """Climb the recovery ladder. A board that it does not action goes into quarantine."""
+        return self._quarantine.treat(self._station, fault)
 
     def vouch(self) -> None:
         """Note that the board has seen a piece of work through, which forgives earlier faults."""
-        self._warden.vouch_for(self._station)
+        self._quarantine.vouch_for(self._station)
 
-    def hand_back(self) -> None:
+    def restore(self) -> None:
         """Leave the board on its title, running, with no button down."""
-        self._station.hand_back()
+        self._station.restore()
 
-    def hand_back_in_haste(self) -> None:
+    def try_to_restore(self) -> None:
         """The same on the way out of a run, with no recovery if it does not work."""
         with suppress(RigProblem):
             if self.is_held:
-                self.hand_back()
+                self.restore()

@@ -15,7 +15,7 @@ from rig.shelf.entries import BoardEntry
 from rig.shelf.errors import BoardsBusy
 from rig.shelf.locks import BoardLock
 from rig.shelf.station import Station
-from rig.shelf.waiting import Ticket, waiters
+from rig.shelf.waiting import QueuePlace, waiters
 from rig.verdict import RigError
 
 TURN_S = 5.0
@@ -30,7 +30,7 @@ class _Holding:
     idle_since: float | None = None
 
 
-class Lender:
+class BoardPool:
     def __init__(self, make_station: Callable[[BoardEntry], Station]) -> None:
         self._make_station = make_station
         self._guard = threading.RLock()
@@ -41,7 +41,7 @@ class Lender:
     def borrow(self, choose: Callable[[], Sequence[BoardEntry]], wait_s: float) -> Station:
         """One of the boards that `choose` allows. It is asked afresh while waiting."""
         deadline = time.monotonic() + wait_s
-        ticket = Ticket(TURN_S)
+        queued = QueuePlace(TURN_S)
         try:
             self._give_way(only_if_due=True)
             while True:
@@ -49,16 +49,16 @@ class Lender:
                 with self._guard:
                     if self._closed.is_set():
                         raise RigError("the run is over, and its shelf is closed")
-                    if station := self._reuse(entries) or self._take_free(entries, ticket):
+                    if station := self._reuse(entries) or self._take_free(entries, queued):
                         return station
                 if time.monotonic() >= deadline:
                     raise _gave_up(entries, wait_s)
                 self._give_way()
                 if wanted := [entry.key for entry in entries if entry.exclusive]:
-                    ticket.stand(wanted)
+                    queued.stand(wanted)
                 time.sleep(_POLL_S)
         finally:
-            ticket.leave()
+            queued.leave()
 
     def give_back(self, station: Station, *, keep: bool = True) -> None:
         with self._guard:
@@ -84,8 +84,8 @@ class Lender:
         latest.idle_since = None
         return latest.station
 
-    def _take_free(self, entries: Sequence[BoardEntry], ticket: Ticket) -> Station | None:
-        spoken_for = ticket.wanted_ahead() if any(e.exclusive for e in entries) else set()
+    def _take_free(self, entries: Sequence[BoardEntry], queued: QueuePlace) -> Station | None:
+        spoken_for = queued.wanted_ahead() if any(e.exclusive for e in entries) else set()
         for entry in entries:
             if entry.key in self._held or (entry.exclusive and entry.key in spoken_for):
                 continue

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rig.files.words import unknown
 from rig.shelf.entries import BoardEntry
 from rig.shelf.errors import NoBoardLeft
-from rig.shelf.journal import Journal, Topic
+from rig.shelf.journal import ShelfJournal, Topic
 from rig.shelf.request import ShelfRequest
 from rig.shelf.wear import Wear
 from rig.verdict import BadInput, Needs, RigError, Skip
@@ -18,7 +18,7 @@ Boards = list[BoardEntry]
 class Matcher:
     entries: Sequence[BoardEntry]
     request: ShelfRequest
-    journal: Journal
+    journal: ShelfJournal
     wear: Wear
 
     def named(self, name: str) -> BoardEntry:
@@ -72,7 +72,7 @@ class Matcher:
         if needs.saves:
             writable = [board for board in boards if self.wear.may_write(board)]
             if not writable:
-                raise self.wear.no_leave_to_write(boards)
+                raise self.wear.no_permission_to_write(boards)
             boards = writable
         if not (needs.saves or needs.full_build):
             return boards

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-from rig.files.firmware_file import load_tuning
+from rig.files.firmware_file import load_config
 from rig.files.storage import rig_home, safe_name
 from rig.protocol import Deadlines
 from rig.protocol.exchange import SHORT_STRIDE_TICKS
@@ -19,14 +19,14 @@ from rig.shelf.virtual_device import VirtualDevice
 from rig.verdict import BadInput
 from rig.virtual.settings import VirtualSettings
 
-TUNING_FILE = "firmware.yaml"
+CONFIG_FILE = "firmware.yaml"
 
 
 class Outfitter:
     def __init__(self, request: ShelfRequest, selection: Selection) -> None:
-        tuning_file = Path(request.tuning_file or Path(request.root, TUNING_FILE)).absolute()
-        self.tuning_file = tuning_file if request.tuning_file or tuning_file.exists() else None
-        self.tuning = load_tuning(self.tuning_file)
+        config_file = Path(request.config_file or Path(request.root, CONFIG_FILE)).absolute()
+        self.config_file = config_file if request.config_file or config_file.exists() else None
+        self.config = load_config(self.config_file)
         self._faults = tuple(request.faults)
         self._deadlines = selection.deadlines
         if self._faults:
@@ -42,7 +42,7 @@ class Outfitter:
         if entry.kind is Kind.SIMULATOR:  # A program is slow to start, and may run at any speed.
             greeting_s = max(deadlines.greeting_s, Deadlines.greeting_s)
             deadlines = replace(deadlines, greeting_s=greeting_s, stride_ticks=SHORT_STRIDE_TICKS)
-        return Station(entry, self._device(entry), deadlines, self.tuning)
+        return Station(entry, self._device(entry), deadlines, self.config)
 
     def _device(self, entry: BoardEntry) -> Device:
         match entry.kind:
@@ -59,8 +59,8 @@ class Outfitter:
         command = list(with_this_rig(entry.command))
         if entry.virtual:
             command += [f"--fault={name}" for name in self._faults]
-            if self.tuning_file and not any(word.startswith("--tuning") for word in command):
-                command.append(f"--tuning={self.tuning_file}")
+            if self.config_file and not any(word.startswith("--tuning") for word in command):
+                command.append(f"--tuning={self.config_file}")
         return command
 
     def _settings(self, entry: BoardEntry) -> VirtualSettings:
@@ -78,7 +78,7 @@ class Outfitter:
             socket=own.socket and not (own.symlink or own.tty),
             faults=tuple(dict.fromkeys(own.faults + self._faults)),
             flash_file=flash_file,
-            tuning_file=folder / own.tuning_file if own.tuning_file else self.tuning_file,
+            tuning_file=folder / own.tuning_file if own.tuning_file else self.config_file,
             serial=_serial_for(entry.name) if has_no_serial else own.serial,
         )
 

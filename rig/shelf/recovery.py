@@ -25,15 +25,15 @@ _LEAVE_ALONE = (NotOurs, PortRefused, WrongGame)
 
 @dataclass
 class Recovery:
-    cure: str | None = None  # None if nothing worked.
-    setbacks: dict[str, BoardFault | FirmwareFailure] = field(default_factory=dict)  # By cure.
+    action: str | None = None  # None if nothing worked.
+    setbacks: dict[str, BoardFault | FirmwareFailure] = field(default_factory=dict)  # By action.
     # The game itself had stopped, on hardware that a reset then showed to be sound.
     game_was_stuck: bool = False
 
     @property
     def strain(self) -> int:
-        """How much this counts against a board. Lost replies are common, and cheap to cure."""
-        return 1 if self.cure == RESYNCHRONISING else 3
+        """How much this counts against a board. Lost replies are common, and cheap to action."""
+        return 1 if self.action == RESYNCHRONISING else 3
 
     @property
     def crash_in_the_test(self) -> FirmwareFailure | None:
@@ -57,15 +57,15 @@ class _Ladder:
     def climb(self) -> Recovery:
         if isinstance(self._fault, NotOurs | WrongGame):
             return self._recovery
-        for cure, attempt in self._rungs():
+        for action, attempt in self._rungs():
             try:
                 self._despite_bounces(attempt)
             except (BoardFault, FirmwareFailure) as setback:
-                self._recovery.setbacks[cure] = setback
+                self._recovery.setbacks[action] = setback
                 if isinstance(setback, _LEAVE_ALONE):
                     break
             else:
-                self._recovery.cure = cure
+                self._recovery.action = action
                 break
         return self._recovery
 
@@ -118,7 +118,7 @@ class _Ladder:
         """Greeting it also asks `!` of a game that no longer answers `H`."""
         self._station.connect(wait=True)
         self._station.connection.send(commands.buttons(0), commands.ticks(1))
-        self._station.hand_back()
+        self._station.restore()
 
     def _reset(self) -> None:
         ignored_b = reset(self._station).needed_touch

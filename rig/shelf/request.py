@@ -19,7 +19,7 @@ class ShelfRequest:
     over_budget: bool = False
     faults: tuple[str, ...] = ()
     strict: bool = False
-    tuning_file: str | None = None  # None means firmware.yaml in the root, if there is one.
+    config_file: str | None = None  # None means firmware.yaml in the root, if there is one.
     # Processes with the same id share one quarantine and one per-run wear budget.
     run_id: str = field(default_factory=new_run_id)
     option_prefix: str = "--rig-"  # The `rig` command's options start with "--" alone.

@@ -25,12 +25,12 @@ class Entered:
 
 
 @dataclass(frozen=True)
-class Reset:
+class ResetOutcome:
     needed_touch: bool
     pages: SavePages | None  # If they were asked for, and the bootloader can read them.
 
 
-def reset(station: Station, *, read_pages: bool = False) -> Reset:
+def reset(station: Station, *, read_pages: bool = False) -> ResetOutcome:
     try:
         entered = enter_bootloader(station)
         pages = entered.client.read_pages() if read_pages else None
@@ -39,7 +39,7 @@ def reset(station: Station, *, read_pages: bool = False) -> Reset:
         with suppress(RigProblem):  # The bootloader never leaves by itself.
             _finish_reset(station)
         raise
-    return Reset(entered.needed_touch, pages)
+    return ResetOutcome(entered.needed_touch, pages)
 
 
 def enter_bootloader(station: Station) -> Entered:

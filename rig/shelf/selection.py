@@ -51,8 +51,8 @@ class _Selector:
             entries = [replace(self._one_spec("virtual")[0], again_options=())]
             source = f"one virtual board per worker, since there is no {DEFAULT_FILE}"
         if self._request.allow_flash:
-            leave = self._request.option("allow-flash")
-            entries = [replace(e, again_options=(*e.again_options, leave)) for e in entries]
+            permission = self._request.option("allow-flash")
+            entries = [replace(e, again_options=(*e.again_options, permission)) for e in entries]
         return Selection(tuple(entries), source, self._wait_minutes, self._deadlines)
 
     def _from_specs(self) -> list[BoardEntry]:
@@ -147,7 +147,7 @@ class _Selector:
         serial = board.serial or _serial_at(board.port)
         if serial and not board.serial:
             kind = Kind.USB  # Its port may have another name after a reset.
-        leave = [board.flash_writes, shelf and shelf.flash_writes, not physical]
+        permission = [board.flash_writes, shelf and shelf.flash_writes, not physical]
         spec = f"usb:{serial}" if board.serial and kind is Kind.USB else board.name
         return BoardEntry(
             name=board.name,
@@ -164,7 +164,7 @@ class _Selector:
             labels=frozenset(board.labels),
             power_cycle=board.power_cycle,
             folder=self._path.resolve().parent if shelf else None,
-            flash_writes=next(bool(choice) for choice in leave if choice is not None),
+            flash_writes=next(bool(choice) for choice in permission if choice is not None),
             budget=_budget(board, shelf, physical),
         )
 

@@ -8,16 +8,16 @@ from typing import Self
 from rig.player.known_state import probe_full_build
 from rig.shelf.entries import BoardEntry, Kind
 from rig.shelf.health import Health, take_stock
-from rig.shelf.journal import Journal, Topic
+from rig.shelf.journal import ShelfJournal, Topic
 from rig.shelf.lease import Lease
-from rig.shelf.lender import Lender
+from rig.shelf.lender import BoardPool
 from rig.shelf.matching import Matcher
 from rig.shelf.notices import notices
 from rig.shelf.outfitting import Outfitter
 from rig.shelf.recovery import RESYNCHRONISING
 from rig.shelf.request import ShelfRequest
 from rig.shelf.selection import Selection, select_boards
-from rig.shelf.warden import Warden
+from rig.shelf.warden import QuarantinePolicy
 from rig.shelf.wear import Wear
 from rig.verdict import BoardFault, FirmwareFailure, Needs
 
@@ -35,13 +35,13 @@ class Shelf:
         self.entries = selection.entries
         self.source = selection.source
         outfitter = Outfitter(request, selection)
-        self.tuning_file: Path | None = outfitter.tuning_file
-        self.tuning = outfitter.tuning
-        self.journal = Journal(request.run_id)
+        self.config_file: Path | None = outfitter.config_file
+        self.config = outfitter.config
+        self.journal = ShelfJournal(request.run_id)
         self._wear = Wear(request)
-        self._warden = Warden(self.journal)
+        self._quarantine = QuarantinePolicy(self.journal)
         self._matcher = Matcher(self.entries, request, self.journal, self._wear)
-        self._lender = Lender(outfitter.station)
+        self._pool = BoardPool(outfitter.station)
         self._wait_s = selection.wait_minutes * 60
 
     def __enter__(self) -> Self:
@@ -56,7 +56,7 @@ class Shelf:
         self.close()
 
     def close(self) -> None:
-        self._lender.close()
+        self._pool.close()
 
     @property
     def workers(self) -> int | None:
@@ -92,7 +92,7 @@ class Shelf:
                     return lease
             except BaseException:
                 with lease:
-                    lease.hand_back_in_haste()
+                    lease.try_to_restore()
                 raise
             lease.release()
 
@@ -102,12 +102,12 @@ class Shelf:
         return self._borrow(lambda: [entry], self._wait_s if wait else 0)
 
     def _borrow(self, choose: Callable[[], Sequence[BoardEntry]], wait_s: float) -> Lease:
-        station = self._lender.borrow(choose, wait_s)
+        station = self._pool.borrow(choose, wait_s)
 
         def give_back() -> None:
-            self._lender.give_back(station, keep=not self._warden.is_quarantined(station))
+            self._pool.give_back(station, keep=not self._quarantine.is_quarantined(station))
 
-        return Lease(station, self._warden, self._wear, give_back)
+        return Lease(station, self._quarantine, self._wear, give_back)
 
     def _make_ready(self, lease: Lease, needs: Needs) -> bool:
         was_running = lease.ready
@@ -133,30 +133,30 @@ class Shelf:
             # A crash from before this run is nobody's verdict, but a simulator has no such past.
             if isinstance(fault, FirmwareFailure) and lease.entry.kind is Kind.SIMULATOR:
                 raise _at_start(lease, fault) from None
-            for cure, setback in recovery.setbacks.items():
-                at_every_boot = cure != RESYNCHRONISING and not recovery.cure
+            for action, setback in recovery.setbacks.items():
+                at_every_boot = action != RESYNCHRONISING and not recovery.action
                 if at_every_boot and isinstance(setback, FirmwareFailure):
                     raise _at_start(lease, setback) from None
-            return recovery.cure is not None
+            return recovery.action is not None
         return True
 
     def _has_the_build(self, lease: Lease, needs: Needs) -> bool:
         if not (needs.saves or needs.full_build) or self.journal.first(Topic.FULL, lease.entry):
             return True
         try:
-            is_full = probe_full_build(lease.connection, self.tuning)
-            lease.hand_back()
+            is_full = probe_full_build(lease.connection, self.config)
+            lease.restore()
         except (BoardFault, FirmwareFailure) as fault:
             recovery = lease.recover(fault)
             failure = fault if isinstance(fault, FirmwareFailure) else recovery.crash_in_the_test
             if failure:  # It may not happen again in the test.
                 lease.vouch()
                 raise failure from None
-            return recovery.cure is not None  # The player skips on a lean build too.
+            return recovery.action is not None  # The player skips on a lean build too.
         self.journal.record(Topic.FULL if is_full else Topic.LEAN, lease.entry)
         return is_full
 
 
 def _at_start(lease: Lease, failure: FirmwareFailure) -> FirmwareFailure:
     summary = f"{lease.name}, as it started: {failure.summary}"
-    return FirmwareFailure(summary, notes=failure.notes, artifacts=failure.artifacts)
+    return FirmwareFailure(summary, notes=failure.notes, attachments=failure.attachments)

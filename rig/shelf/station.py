@@ -4,11 +4,11 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rig.player.known_state import hand_back
+from rig.player.known_state import restore
 from rig.protocol import Connection, Deadlines
 from rig.protocol.errors import LostPort
 from rig.protocol.links import Link
-from rig.rules import Tuning
+from rig.rules import FirmwareConfig
 from rig.shelf.devices import Device
 from rig.shelf.entries import BUILT_IN_CAMERA, BoardEntry, Kind
 from rig.shelf.virtual_device import VirtualDevice
@@ -24,14 +24,14 @@ class Station:
     """Making one touches nothing."""
 
     def __init__(
-        self, entry: BoardEntry, device: Device, deadlines: Deadlines, tuning: Tuning
+        self, entry: BoardEntry, device: Device, deadlines: Deadlines, config: FirmwareConfig
     ) -> None:
         self.entry = entry
         self.device = device
         self.deadlines = deadlines
-        self.tuning = tuning
+        self.config = config
         self.poll_s = _VIRTUAL_POLL_S if isinstance(device, VirtualDevice) else _POLL_S
-        self.connection = Connection(None, deadlines, tuning.timings.leave_game_hold)
+        self.connection = Connection(None, deadlines, config.timings.leave_game_hold)
         self.firmware = ""  # The game's greeting.
         self.ready = False  # The game has answered on the open port, and is not known to be down.
         self._camera: Camera | None = None
@@ -59,8 +59,8 @@ class Station:
                     raise
                 time.sleep(self.poll_s)
 
-    def hand_back(self) -> None:
-        hand_back(self.connection, self.tuning)
+    def restore(self) -> None:
+        restore(self.connection, self.config)
 
     def disconnect(self) -> None:
         self.ready = False

@@ -1,6 +1,6 @@
 """The queue for boards, shared by every run on this host: first come, first served.
 
-A waiter keeps a ticket file fresh. One that is killed or suspended loses its place by itself.
+A waiter keeps a queued file fresh. One that is killed or suspended loses its place by itself.
 """
 
 import json
@@ -26,7 +26,7 @@ class Waiter:
     due: float  # From this time on, even a busy holder gives way between tests.
 
 
-class Ticket:
+class QueuePlace:
     """A place in the queue. It has no file until `stand` is first called."""
 
     def __init__(self, patience_s: float) -> None:
@@ -41,9 +41,9 @@ class Ticket:
                 self._file.touch()
                 return
             self._wanted = sorted(wanted)
-            ticket = {"version": _VERSION, "wanted": self._wanted, "due": self._due}
+            queued = {"version": _VERSION, "wanted": self._wanted, "due": self._due}
             self._file.parent.mkdir(parents=True, exist_ok=True)
-            self._file.write_text(json.dumps(ticket), encoding="utf-8")
+            self._file.write_text(json.dumps(queued), encoding="utf-8")
 
     def leave(self) -> None:
         with suppress(OSError):  # Left behind, it goes stale.
@@ -65,8 +65,8 @@ def _read(file: Path) -> Waiter | None:
             file.unlink()
         if age_s > _STALE_AFTER_S:
             return None
-        ticket = json.loads(file.read_bytes())
-        return Waiter(file.stem, frozenset(ticket["wanted"]), float(ticket["due"]))
+        queued = json.loads(file.read_bytes())
+        return Waiter(file.stem, frozenset(queued["wanted"]), float(queued["due"]))
     except (OSError, ValueError, LookupError, TypeError):
         return None  # Half written, or its owner has just been served.
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from rig.shelf.journal import Journal, Topic
+from rig.shelf.journal import ShelfJournal, Topic
 from rig.shelf.recovery import Recovery, recover
 from rig.shelf.station import Station
 from rig.verdict import BoardFault, FirmwareFailure
@@ -22,8 +22,8 @@ class _Streak:
     strain: int = 0
 
 
-class Warden:
-    def __init__(self, journal: Journal) -> None:
+class QuarantinePolicy:
+    def __init__(self, journal: ShelfJournal) -> None:
         self._journal = journal
         self._streaks: defaultdict[str, _Streak] = defaultdict(_Streak)
 
@@ -33,16 +33,16 @@ class Warden:
         recovery = recover(station, fault)
         streak.faults.append(fault)
         streak.strain += recovery.strain
-        if recovery.cure and streak.strain < MOST_STRAIN:
-            self._journal.record(Topic.RECOVERED, station.entry, _cause(fault), recovery.cure)
+        if recovery.action and streak.strain < MOST_STRAIN:
+            self._journal.record(Topic.RECOVERED, station.entry, _cause(fault), recovery.action)
             return recovery
         first, count = streak.faults[0], len(streak.faults)
-        sequel = f"{count} faults in a row" if recovery.cure else _sequel(first, recovery)
+        sequel = f"{count} faults in a row" if recovery.action else _sequel(first, recovery)
         cause = f"{_cause(first)} ({sequel})" if sequel else _cause(first)
         remedy = _remedy(first, recovery)
         self._journal.record(Topic.QUARANTINED, station.entry, cause, remedy)
         station.disconnect()
-        recovery.cure = None
+        recovery.action = None
         return recovery
 
     def vouch_for(self, station: Station) -> None:
@@ -61,10 +61,10 @@ def _sequel(first: Trouble, recovery: Recovery) -> str:
     """What was tried, and how each attempt ended if that says anything new."""
     told = {_cause(first)}
     parts = []
-    for cure, setback in recovery.setbacks.items():
+    for action, setback in recovery.setbacks.items():
         news = "" if _cause(setback) in told else f": {_cause(setback)}"
         told.add(_cause(setback))
-        parts.append(f"{cure} did not help{news}")
+        parts.append(f"{action} did not help{news}")
     return "; ".join(parts)
 
 

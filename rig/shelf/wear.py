@@ -33,7 +33,7 @@ class Wear:
     def count_save(self, entry: BoardEntry) -> None:
         """Call this before the write, so that a crash can only make the count too high."""
         if not self.may_write(entry):
-            raise self.no_leave_to_write([entry])
+            raise self.no_permission_to_write([entry])
         if entry.budget is None:
             return
         with Ledger(entry.key).changing() as counts:
@@ -61,7 +61,7 @@ class Wear:
         lifted = " (lifted for this run)" if self._request.over_budget else ""
         return f"flash wear: this run makes {cost}{spread}; the budget allows {left}{lifted}"
 
-    def no_leave_to_write(self, entries: Sequence[BoardEntry]) -> Skip:
+    def no_permission_to_write(self, entries: Sequence[BoardEntry]) -> Skip:
         names = ", ".join(entry.name for entry in entries)
         return Skip(
             f"saving would overwrite the save on {names} and wear the flash: pass "

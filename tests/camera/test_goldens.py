@@ -61,8 +61,8 @@ def test_one_pixel_is_a_failure_that_says_where(tmp_path):
     raw[64 * 11 + 20] ^= 0x01
     failed = failure(tmp_path, "card", [Screenshot(raw)])
     assert failed.notes[0] == "1 pixel differs, within x 40 to 40 and y 11 to 11"
-    [artifact] = failed.artifacts
-    panels = np.asarray(Image.open(BytesIO(artifact.data)))
+    [attachment] = failed.attachments
+    panels = np.asarray(Image.open(BytesIO(attachment.data)))
     assert (panels == (255, 0, 255)).all(axis=2).sum() == 9
 
 
@@ -76,7 +76,7 @@ def test_a_film_names_its_first_differing_frame(tmp_path):
     compare(tmp_path, "throw", FILM)
     failed = failure(tmp_path, "throw", FILM[:8] + STILL * 2)
     assert failed.notes[0] == "frame 9 is the first that differs"
-    assert [each.filename[-3:] for each in failed.artifacts] == ["png", "gif"]
+    assert [each.filename[-3:] for each in failed.attachments] == ["png", "gif"]
 
 
 @pytest.mark.parametrize("frames", [FILM[:2], FILM[:4]])

@@ -1,6 +1,6 @@
 import pytest
 
-from rig.files.firmware_file import load_tuning
+from rig.files.firmware_file import load_config
 from rig.rules import Box
 from rig.rules.tuning import STOCK
 from rig.verdict import BadInput
@@ -11,7 +11,7 @@ from tests.command import PROJECT
 def load(tmp_path):
     def load(text):
         (tmp_path / "firmware.yaml").write_text(text)
-        return load_tuning(tmp_path / "firmware.yaml")
+        return load_config(tmp_path / "firmware.yaml")
 
     return load
 
@@ -21,10 +21,10 @@ def test_an_empty_file_changes_nothing(load):
 
 
 def test_the_example_changes_what_it_names():
-    tuning = load_tuning(PROJECT / "fixtures" / "firmware.yaml")
-    assert tuning.antes == (10, 50, 200)
-    assert tuning.paytable == ((250, 1), (300, 2), (400, 6))
-    assert (tuning.house, tuning.timings.show, tuning.timings.fade) == ("legal", 30, 8)
+    config = load_config(PROJECT / "fixtures" / "firmware.yaml")
+    assert config.antes == (10, 50, 200)
+    assert config.paytable == ((250, 1), (300, 2), (400, 6))
+    assert (config.house, config.timings.show, config.timings.fade) == ("legal", 30, 8)
 
 
 def test_one_par_leaves_the_others(load):

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from rig.games.chyacht import wire
 from rig.jobs.boards import survey, unshelved
 from rig.protocol import Button, Connection, commands
 from rig.protocol.links import SerialLink
@@ -65,12 +66,12 @@ def test_the_command_prints_names_as_they_are_and_points_at_a_damaged_ledger(she
 def test_no_command_that_only_reports_disturbs_play(rig, shelves, bus, screen):
     def look():
         with closing(Connection(SerialLink(board.port()))) as connection:
-            state, screenshot = connection.send(commands.state(), commands.screenshot())
+            state, screenshot = connection.send(wire.state(), commands.screenshot())
             return state, screenshot.frame, screenshot.raw, board.counts()
 
     board = bus.attach()
     with closing(Connection(SerialLink(board.port()))) as connection:
-        connection.send(commands.jump(screen), commands.buttons(Button.A), commands.ticks(25))
+        connection.send(wire.jump(screen), commands.buttons(Button.A), commands.ticks(25))
     before = look()
     shelves.write(on_usb())
     for command, told in (("boards", "CHYD 0.1"), ("shot", "shot.png"), ("doctor", "not checked")):

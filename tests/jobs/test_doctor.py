@@ -42,7 +42,7 @@ def test_cameras_watched_together_have_the_shelfs_patience(rig, shelves, monkeyp
         patiences.extend(camera.patience_s for camera in cameras.values())
         return []
 
-    monkeypatch.setattr(examination, "calibrate_board", lambda lease, tuning: [])
+    monkeypatch.setattr(examination, "calibrate_board", lambda lease, config: [])
     monkeypatch.setattr(examination, "check_together", check_together)
     shelves.write(virtual("one"), camera_seconds=9)
     assert (rig("doctor").status, patiences) == (0, [9])
@@ -50,20 +50,20 @@ def test_cameras_watched_together_have_the_shelfs_patience(rig, shelves, monkeyp
 
 @pytest.mark.skipif(sys.platform != "linux", reason="udev is Linux's")
 def test_modem_manager_is_a_problem_until_udev_has_marked_the_port(rig, tmp_path):
-    def grade():
-        return [it.grade for it in check_usb_port(str(port), tmp_path)][-1]
+    def severity():
+        return [it.severity for it in check_usb_port(str(port), tmp_path)][-1]
 
     port = tmp_path / "ttyACM0"
     port.touch()
-    assert grade() == "ok"
+    assert severity() == "ok"
     (tmp_path / "proc" / "7").mkdir(parents=True)
     (tmp_path / "proc" / "7" / "comm").write_text("ModemManager\n")
-    assert grade() == "PROBLEM"
+    assert severity() == "PROBLEM"
     device = port.stat().st_rdev
     (tmp_path / "run" / "udev" / "data").mkdir(parents=True)
     record = tmp_path / "run" / "udev" / "data" / f"c{os.major(device)}:{os.minor(device)}"
     record.write_text("E:ID_MM_DEVICE_IGNORE=1\n")
-    assert grade() == "ok"
+    assert severity() == "ok"
     assert 'ENV{ID_MM_DEVICE_IGNORE}="1"' in rig("doctor", "--udev-rule").out
 
 

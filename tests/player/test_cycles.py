@@ -42,7 +42,7 @@ def test_a_failure_tells_the_cycle_its_moves_and_the_scenarios_line(start_board)
         "cycle 1: new ",
         "save, soft reboot",
     )
-    assert "save-pages.txt" in [artifact.filename for artifact in caught.value.artifacts]
+    assert "save-pages.txt" in [attachment.filename for attachment in caught.value.attachments]
 
 
 def test_a_lost_save_is_headlined_as_one_and_pictured_after_the_fade():
@@ -53,7 +53,7 @@ def test_a_lost_save_is_headlined_as_one_and_pictured_after_the_fade():
     assert "to make this save unique" in result.notes[0]
     brightest = {
         each.filename: Image.open(BytesIO(each.data)).convert("L").getextrema()[1]
-        for each in result.artifacts
+        for each in result.attachments
         if each.filename.endswith(".png")
     }
     assert brightest == {"failing-screen.png": 255, "last-screen.png": 255}

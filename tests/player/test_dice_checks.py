@@ -46,7 +46,7 @@ def play(board, keys, steps):
 
 
 def not_checked(player):
-    return [each.check for each in player.findings.unmade if each.check != "the panel"]
+    return [each.check for each in player.findings.not_checked if each.check != "the panel"]
 
 
 @pytest.mark.parametrize("way", WAYS_TO_THROW)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from rig.player.following import Step, follow
+from rig.player.following import TickStep, follow
 from rig.player.model import Model, Screen
 from rig.protocol.replies import decode_state
-from rig.rules import STOCK, Box, Casino, Mode
+from rig.rules import STOCK, Box, Mode, SaveState
 from rig.rules.controls.pad import Pad
 
 MODES = dict(zip("PC234", Mode, strict=True))
@@ -14,14 +14,14 @@ SCREENS = dict(zip("TOSEL", [s for s in Screen if s is not Screen.PLAY], strict=
 
 class TraceFollower:
     def __init__(self):
-        self.model = Model(Casino.fresh(), Pad(STOCK.timings))
-        self.flash = Casino.fresh()
+        self.model = Model(SaveState.fresh(), Pad(STOCK.timings))
+        self.flash = SaveState.fresh()
         self.buttons = 0
         self.state = decode_state(b"STATE 500 0 0 0 0 0 2 0 | 0 0 0 0 0 0 | 0")
         self.ticks = 0
 
     def tick(self, state):
-        wrong = follow(self.model, Step(self.buttons, 1, self.state), state)
+        wrong = follow(self.model, TickStep(self.buttons, 1, self.state), state)
         self.state, self.ticks = state, self.ticks + 1
         self.collect_save()
         return wrong
@@ -33,7 +33,7 @@ class TraceFollower:
         model = self.model
         model.options_opened_from = model.screen = Screen.TITLE
         if letter in MODES:
-            model.casino.start_game(MODES[letter])
+            model.save_state.start_game(MODES[letter])
         model.enter(SCREENS.get(letter, Screen.PLAY))
 
     def place_cursor(self, focus, index):
@@ -53,7 +53,7 @@ class TraceFollower:
         elif letter == "F" and len(model.source.forced) < 4:
             model.source.force(map(int, words))
         elif letter == "M":
-            model.casino.purse = int(words[0])
+            model.save_state.purse = int(words[0])
         elif letter == "J":
             self.jump(words[0])
         elif letter == "C":
@@ -65,7 +65,7 @@ class TraceFollower:
             model.autoplay = words[0] == "1"
             model.cursor_to_default()
         elif letter == "V":
-            model.casino, model.autoplay = self.flash.copy(), False
+            model.save_state, model.autoplay = self.flash.copy(), False
             model.enter(Screen.TITLE)
 
 

@@ -2,7 +2,7 @@ import copy
 import random
 
 from rig.player.model import Model, Screen
-from rig.rules import STOCK, Casino
+from rig.rules import STOCK, SaveState
 from rig.rules.controls.pad import BUTTONS, Pad
 
 
@@ -12,7 +12,7 @@ def snapshot(model):
 
 def wander(presses, ticks):
     """Gives each model's values from before a press was tried on its copy, and the model."""
-    model = Model(Casino.fresh(), Pad(STOCK.timings))
+    model = Model(SaveState.fresh(), Pad(STOCK.timings))
     for _ in range(ticks):
         before, trial = snapshot(model), model.copy()
         assert snapshot(trial) == before

@@ -3,9 +3,10 @@ import time
 
 import pytest
 
+from rig.games.chyacht import wire
 from rig.player import FrameBudget, Player, PlayerSettings
 from rig.protocol import Button, Cam, commands
-from rig.rules import STOCK, Box, IllegalMove, Tuning
+from rig.rules import STOCK, Box, FirmwareConfig, IllegalMove
 from rig.verdict import FirmwareFailure, LostSave, ModelMismatch, Skip, WedgedCam
 
 YACHT_OF_FOURS = [4, 4, 4, 4, 4]
@@ -126,7 +127,7 @@ def test_what_an_earlier_test_left_does_not_reach_the_next(hurried, stock_board)
     hurried.new_game("party3", ante=100, speed="fast", felt="red")
     hurried.set_options(sound=False)
     stock_board.connection.send(
-        commands.force([6] * 5), commands.autoplay(True), commands.ticks(40)
+        wire.force([6] * 5), wire.autoplay(True), commands.ticks(40)
     )
     assert stock_board.connection.state().cam is Cam.COMING_IN
     written = stock_board.process.counts()["flash_writes"]
@@ -150,10 +151,10 @@ def test_the_same_test_never_writes_the_same_save_twice(stock_board):
     assert len(purses) == 3
 
 
-def test_a_board_is_handed_back_running_even_in_the_middle_of_a_shake(hurried, stock_board):
+def test_a_board_is_restored_running_even_in_the_middle_of_a_shake(hurried, stock_board):
     hurried.new_game()
     stock_board.connection.send(commands.buttons(Button.A), commands.ticks(5))
-    hurried.hand_back()
+    hurried.restore()
     connection = stock_board.connection
     frame, deadline = connection.screenshot().frame, time.monotonic() + 10
     while connection.screenshot().frame < frame + 3:
@@ -164,8 +165,8 @@ def test_a_board_is_handed_back_running_even_in_the_middle_of_a_shake(hurried, s
 
 def test_a_wedged_cam_is_a_rig_error_with_a_remedy(start_board):
     board = start_board()
-    board.connection.send(commands.jump("P"), commands.buttons(Button.A), commands.ticks(3))
-    board.connection.send(commands.jump("P"), commands.ticks(1))
+    board.connection.send(wire.jump("P"), commands.buttons(Button.A), commands.ticks(3))
+    board.connection.send(wire.jump("P"), commands.ticks(1))
     with pytest.raises(WedgedCam, match="real reset"):
         Player(board).new_game()
 
@@ -208,7 +209,7 @@ def test_a_dropped_save_shows_even_on_flash_left_by_the_same_test(start_board, t
 
 def test_a_retuned_house_passes_only_the_legal_check(start_board):
     board = start_board(faults=("house-is-greedy",))
-    lenient = Player(board, PlayerSettings(Tuning(house="legal")))
+    lenient = Player(board, PlayerSettings(FirmwareConfig(house="legal")))
     lenient.new_game("dealer", seed=3)
     lenient.autoplay(4)
     lenient.expect(round=5)
@@ -260,7 +261,7 @@ def test_an_illegal_move_is_refused_and_changes_nothing(hurried, move, message):
 def test_a_frame_budget_is_not_applicable_where_the_figures_are_zero(hurried):
     hurried.new_game()
     hurried.roll(budget=FrameBudget(worst_ms=1))
-    assert [unmade.check for unmade in hurried.findings.unmade] == ["frame budget"]
+    assert [not_checked.check for not_checked in hurried.findings.not_checked] == ["frame budget"]
 
 
 def test_a_frame_budget_holds_real_figures_to_their_limits(start_board):

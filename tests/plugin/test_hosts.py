@@ -59,7 +59,7 @@ def boards_used(project):
     return {result["board"].partition("@")[0] for result in project.results.values()}
 
 
-def test_each_host_uses_its_own_shelf_and_evidence_reaches_the_controller(project, host):
+def test_each_host_uses_its_own_shelf_and_attachments_reaches_the_controller(project, host):
     project.write_many(8)
     gateways = host(north=""), host(south="")
     (project.path / "game.bin").write_bytes(bytes(range(256)))

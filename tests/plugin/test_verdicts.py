@@ -35,7 +35,7 @@ def test_a_passing_run_says_which_boards_first_and_last(project):
     )
 
 
-def test_a_firmware_failure_gives_its_line_values_evidence_and_command(project):
+def test_a_firmware_failure_gives_its_line_values_attachments_and_command(project):
     outcome = project.run("--rig-fault", "no-yacht-bonus", "--junitxml=junit.xml")
     assert outcome.ret == 1
     outcome.stdout.fnmatch_lines(

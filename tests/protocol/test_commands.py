@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from rig.games.chyacht import wire
 from rig.protocol import Button, Focus, commands
 from rig.verdict import BadInput
 
@@ -14,14 +15,14 @@ from rig.verdict import BadInput
         (commands.ticks(54), "N 54"),
         (commands.buttons(Button.A | Button.RIGHT | Button.SELECT), "K a1"),
         (commands.buttons(0), "K 0"),
-        (commands.seed(4_294_967_295), "R 4294967295"),
-        (commands.force(np.array([6, 5, 4, 3, 2])), "F 6 5 4 3 2"),
-        (commands.jump("2"), "J 2"),
-        (commands.purse(0), "M 0"),
-        (commands.soft_reboot(), "V"),
-        (commands.autoplay(True), "A 1"),
-        (commands.cursor(Focus.CARD, 12), "C 3 12"),
-        (commands.score(11), "G 11"),
+        (wire.seed(4_294_967_295), "R 4294967295"),
+        (wire.force(np.array([6, 5, 4, 3, 2])), "F 6 5 4 3 2"),
+        (wire.jump("2"), "J 2"),
+        (wire.purse(0), "M 0"),
+        (wire.soft_reboot(), "V"),
+        (wire.autoplay(True), "A 1"),
+        (wire.cursor(Focus.CARD, 12), "C 3 12"),
+        (wire.score(11), "G 11"),
     ],
 )
 def test_each_command_is_the_firmwares_line(command, line):
@@ -34,16 +35,16 @@ def test_each_command_is_the_firmwares_line(command, line):
         (commands.ticks, [0], "from 1 to 65535, not 0"),
         (commands.ticks, [1.5], "whole number"),
         (commands.buttons, [0x100], "from 0 to 255"),
-        (commands.seed, [2**32], "a seed must be"),
-        (commands.seed, ["1\nV"], "whole number"),
-        (commands.purse, [-5], "not -5"),
-        (commands.force, [[1, 2, 3, 4, 7]], "from 1 to 6, not 7"),
-        (commands.force, [[1, 2, 3]], "five dice, not 3"),
-        (commands.jump, ["X"], "T O S E L P C 2 3 4"),
-        (commands.jump, [""], "not ''"),
-        (commands.cursor, [0, 0], "from 1 to 3"),
-        (commands.cursor, [Focus.DICE, 5], "from 0 to 4"),
-        (commands.score, [13], "from 0 to 12"),
+        (wire.seed, [2**32], "a seed must be"),
+        (wire.seed, ["1\nV"], "whole number"),
+        (wire.purse, [-5], "not -5"),
+        (wire.force, [[1, 2, 3, 4, 7]], "from 1 to 6, not 7"),
+        (wire.force, [[1, 2, 3]], "five dice, not 3"),
+        (wire.jump, ["X"], "T O S E L P C 2 3 4"),
+        (wire.jump, [""], "not ''"),
+        (wire.cursor, [0, 0], "from 1 to 3"),
+        (wire.cursor, [Focus.DICE, 5], "from 0 to 4"),
+        (wire.score, [13], "from 0 to 12"),
         (commands.raw, ["N 1\nH"], "more than one line"),
         (commands.raw, ["N 0"], "not 0"),
         (commands.raw, ["N -3"], "not 0"),

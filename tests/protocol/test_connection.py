@@ -1,5 +1,6 @@
 import pytest
 
+from rig.games.chyacht import wire
 from rig.protocol import Button, Connection, Fault, Perf, commands
 from rig.protocol.commands import buttons, force, jump, purse, score, state, ticks
 from rig.protocol.errors import (
@@ -130,7 +131,7 @@ def test_a_device_that_never_stops_talking_is_given_up_on(toy, clock):
 def test_another_game_is_named_and_sent_only_questions(clock):
     toy = ToyBoard(clock, greeting=b"CHBJ 1.2")
     with pytest.raises(WrongGame, match=r"answers 'CHBJ 1\.2', not CHYD"):
-        Connection(toy).send(commands.soft_reboot())
+        Connection(toy).send(wire.soft_reboot())
     assert set("".join(toy.writes)) == set("?!\n")
 
 

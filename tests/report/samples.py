@@ -6,7 +6,7 @@ from PIL import Image
 
 from rig.report.records import About, Entry, Run
 from rig.report.writer import RunWriter
-from rig.verdict import Artifact, Findings, Mismatch, StepRecord, Verdict
+from rig.verdict import Attachment, Findings, Mismatch, StepRecord, Verdict
 
 JOKER_YAML = """\
 scenarios:
@@ -43,11 +43,11 @@ def failed(name="a second yacht is a joker", *, field="total", expected=170, act
     return passed(name, verdict=Verdict.FAILED, **(defaults | fields))
 
 
-def with_evidence(result):
-    result.artifacts = [
-        Artifact("screenshot.png", "The screen", png()),
-        Artifact("serial.log", "Serial log", b"> H\n< STATE 500 0 2 3\n"),
-        Artifact("replay.trace", "Trace", b"> J P\n< OK\n"),
+def with_attachments(result):
+    result.attachments = [
+        Attachment("screenshot.png", "The screen", png()),
+        Attachment("serial.log", "Serial log", b"> H\n< STATE 500 0 2 3\n"),
+        Attachment("replay.trace", "Trace", b"> J P\n< OK\n"),
     ]
     return result
 

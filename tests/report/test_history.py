@@ -3,10 +3,10 @@ import pytest
 from rig.report.records import About, SoakFigures
 from rig.report.text import summary_lines
 from rig.report.writer import RunWriter
-from rig.verdict import Findings, UnmadeCheck, Verdict
+from rig.verdict import Findings, SkippedCheck, Verdict
 from tests.report.samples import failed, passed, write_run
 
-NO_CAMERA = Findings(unmade=[UnmadeCheck("the panel", "there is no camera")])
+NO_CAMERA = Findings(not_checked=[SkippedCheck("the panel", "there is no camera")])
 
 
 def page_of(writer):

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from rig.report.records import Series
-from rig.verdict import Artifact, Findings, FrameTimes, Mismatch, Retry, StepRecord, UnmadeCheck
+from rig.verdict import Attachment, Findings, FrameTimes, Mismatch, Retry, SkippedCheck, StepRecord
 from tests.report.samples import (
     JOKER_YAML,
     failed,
@@ -12,7 +12,7 @@ from tests.report.samples import (
     png,
     rig_error,
     skipped,
-    with_evidence,
+    with_attachments,
     write_run,
 )
 
@@ -37,14 +37,14 @@ def night(tmp_path_factory):
     (root / "joker.yaml").write_text(JOKER_YAML)
     write_run(root / "reports", passed("a second yacht is a joker"), failed("it is mended"))
     findings = Findings(
-        unmade=[UnmadeCheck("the save pages", "the bootloader has no READ")],
+        not_checked=[SkippedCheck("the save pages", "the bootloader has no READ")],
         retries=[Retry("shelf-2", "it went mute")],
         frame_times=[FrameTimes(9000, 18_900, 0, 40, 1312), FrameTimes(9500, 17_000, 0, 40, 1312)],
     )
     written = write_run(
         root / "reports",
-        with_evidence(failed()),
-        with_evidence(failed("a third yacht " + "x" * 120)),
+        with_attachments(failed()),
+        with_attachments(failed("a third yacht " + "x" * 120)),
         passed("it is mended", findings=findings),
         passed("a party of four", file="party.yaml", board="spare", virtual=True),
         rig_error(board="shelf-2"),
@@ -142,9 +142,9 @@ def test_it_fits_a_phone(browser, night):
 @pytest.fixture(scope="module")
 def wide(tmp_path_factory):
     """Twelve boards, and a picture three screens wide."""
-    picture = Artifact("golden-difference.png", "Expected, actual and difference", png(1152, 384))
+    picture = Attachment("golden-difference.png", "Expected, actual and difference", png(1152, 384))
     results = [passed(board=f"shelf-{n}") for n in range(1, 12)]
-    results.append(failed("it works", board="shelf-12", artifacts=[picture]))
+    results.append(failed("it works", board="shelf-12", attachments=[picture]))
     return write_run(tmp_path_factory.mktemp("wide"), *results).folder / "index.html"
 
 
@@ -186,7 +186,15 @@ def test_text_is_legible_in_both_schemes(browser, night, scheme):
     show(browser, night, scheme=scheme)
     paper = luminance(find(browser, "header")[0].value_of_css_property("background-color"))
     assert (paper > 0.5) == (scheme == "light")
-    for selector in ("h1", "#tally", ".quiet", "main a", ".tag.passed", ".tag.error", ".virtual"):
+    for selector in (
+        "h1",
+        "#counts_text",
+        ".quiet",
+        "main a",
+        ".tag.passed",
+        ".tag.error",
+        ".virtual",
+    ):
         ink = luminance(find(browser, selector)[0].value_of_css_property("color"))
         assert (max(ink, paper) + 0.05) / (min(ink, paper) + 0.05) >= 4.5, selector
 
@@ -197,8 +205,10 @@ def test_names_and_board_output_stay_text(browser, tmp_path):
         **dict.fromkeys(["file", "step", "summary", "board", "firmware", "again"], MARKUP),
         mismatches=[Mismatch(*[MARKUP] * 5)],
         notes=[MARKUP],
-        findings=Findings(steps=[StepRecord(MARKUP, 1)], unmade=[UnmadeCheck(MARKUP, MARKUP)]),
-        artifacts=[Artifact(f"{MARKUP}.log", MARKUP, MARKUP.encode())],
+        findings=Findings(
+            steps=[StepRecord(MARKUP, 1)], not_checked=[SkippedCheck(MARKUP, MARKUP)]
+        ),
+        attachments=[Attachment(f"{MARKUP}.log", MARKUP, MARKUP.encode())],
     )
     series = [Series(MARKUP, MARKUP, MARKUP, {MARKUP: [(1, 1)]})]
     written = write_run(tmp_path, result, series=series, command=MARKUP, notices=[MARKUP])

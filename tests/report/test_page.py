@@ -1,11 +1,11 @@
 import re
 
 from rig.report.charts import lay_out
-from rig.report.exhibits import Exhibits
+from rig.report.exhibits import PageAttachments
 from rig.report.matrix import arrange
 from rig.report.records import Series
-from rig.verdict import Artifact, Findings, StepRecord
-from tests.report.samples import failed, passed, png, with_evidence, write_run
+from rig.verdict import Attachment, Findings, StepRecord
+from tests.report.samples import failed, passed, png, with_attachments, write_run
 
 
 def page_of(writer):
@@ -13,7 +13,7 @@ def page_of(writer):
 
 
 def test_the_page_loads_nothing_from_elsewhere(tmp_path):
-    page = page_of(write_run(tmp_path, with_evidence(failed())))
+    page = page_of(write_run(tmp_path, with_attachments(failed())))
     assert re.findall(r'\bsrc="(.{14})', page) == ["data:image/png"]
     assert not re.search(r"https?://|url\(|@import", page)
 
@@ -31,24 +31,24 @@ def test_5000_passes_take_under_10_mb(tmp_path):
 
 def test_a_rare_cause_is_shown_in_full_beside_a_flood_of_another(tmp_path):
     flood = [failed(f"joker {n}") for n in range(400)]
-    page = page_of(write_run(tmp_path, *flood, with_evidence(failed("rare", field="purse"))))
+    page = page_of(write_run(tmp_path, *flood, with_attachments(failed("rare", field="purse"))))
     assert (page.count('class="failure"'), page.count('class="brief"')) == (150, 251)
     assert "STATE 500 0 2 3" in page
 
 
 def test_pictures_are_linked_once_the_page_is_heavy(tmp_path):
-    written = write_run(tmp_path, with_evidence(failed("a")), with_evidence(failed("b")))
-    exhibits = Exhibits(written.folder, room_bytes=len(png()))
-    urls = [exhibits.of(entry)[0].url[:18] for entry in written.run.results]
+    written = write_run(tmp_path, with_attachments(failed("a")), with_attachments(failed("b")))
+    attachments = PageAttachments(written.folder, room_bytes=len(png()))
+    urls = [attachments.of(entry)[0].url[:18] for entry in written.run.results]
     assert urls == ["data:image/png;bas", "./b/screenshot.png"]
 
 
 def test_a_long_log_shows_its_end(tmp_path):
-    log = Artifact("serial.log", "Serial log", b"".join(b"line %d\n" % n for n in range(1000)))
-    written = write_run(tmp_path, failed(artifacts=[log]))
-    (exhibit,) = Exhibits(written.folder).of(written.run.results[0])
-    assert exhibit.cut
-    assert exhibit.text.splitlines() == [f"line {n}" for n in range(700, 1000)]
+    log = Attachment("serial.log", "Serial log", b"".join(b"line %d\n" % n for n in range(1000)))
+    written = write_run(tmp_path, failed(attachments=[log]))
+    (attachment,) = PageAttachments(written.folder).of(written.run.results[0])
+    assert attachment.cut
+    assert attachment.text.splitlines() == [f"line {n}" for n in range(700, 1000)]
 
 
 def test_a_scenario_on_two_boards_is_one_row_and_files_in_trouble_come_first():

@@ -8,12 +8,12 @@ from rig.report.rebuild import find_run, rebuild
 from rig.report.records import About, Series
 from rig.report.writer import RunWriter
 from rig.verdict import BadInput
-from tests.report.samples import failed, passed, with_evidence, write_run
+from tests.report.samples import failed, passed, with_attachments, write_run
 
 
 @pytest.fixture
 def folder(tmp_path):
-    return write_run(tmp_path / "reports", passed(), with_evidence(failed())).folder
+    return write_run(tmp_path / "reports", passed(), with_attachments(failed())).folder
 
 
 def test_rig_report_makes_the_same_files_again(folder, monkeypatch):

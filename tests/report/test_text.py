@@ -9,13 +9,13 @@ from rig.report.commands import shell_line
 from rig.report.markdown import markdown
 from rig.report.status import exit_status
 from rig.report.text import format_failure, summary_lines
-from rig.verdict import Findings, Mismatch, Retry, UnmadeCheck
+from rig.verdict import Findings, Mismatch, Retry, SkippedCheck
 from tests.report.samples import failed, passed, rig_error, run_of, skipped
 
 AWKWARD = ["a b", "it's", 'say "hi"', "$HOME `id`", "wow!", "a\\b", "a&b;c|d", "*", "é 骰", "~", ""]
 
 
-def test_a_failure_reads_as_place_values_evidence_and_command():
+def test_a_failure_reads_as_place_values_attachments_and_command():
     result = failed()
     result.mismatches.append(Mismatch("purse", "505", "500"))
     assert format_failure(result, "reports/x/joker/").splitlines() == [
@@ -69,7 +69,7 @@ def bare(summary, **fields):
 def wrong_face(thrown, shown):
     return failed(
         summary=f"the firmware painted a wrong face: a {thrown} shows as a {shown}",
-        mismatches=[Mismatch("thrown", str(thrown), str(shown), witness="screenshot shows")],
+        mismatches=[Mismatch("thrown", str(thrown), str(shown), source="screenshot shows")],
     )
 
 
@@ -153,10 +153,14 @@ def test_the_summary_gives_one_cause_once():
 
 
 def test_the_summary_lists_what_was_not_checked_seen_and_written():
-    unmade = [UnmadeCheck("the save pages", "the bootloader has no READ")]
+    not_checked = [SkippedCheck("the save pages", "the bootloader has no READ")]
     run = run_of(
-        passed("a", virtual=True, findings=Findings(unmade=unmade, tumbles=["x", "y"], saves=2)),
-        passed("b", virtual=True, findings=Findings(unmade=unmade, tumbles=["y"])),
+        passed(
+            "a",
+            virtual=True,
+            findings=Findings(not_checked=not_checked, tumbles=["x", "y"], saves=2),
+        ),
+        passed("b", virtual=True, findings=Findings(not_checked=not_checked, tumbles=["y"])),
         passed("c", virtual=True, findings=Findings(goldens_written=["virtual/tray.png (new)"])),
         skipped(board=""),
     )

@@ -13,14 +13,14 @@ from rig.report.rebuild import rebuild
 from rig.report.records import About
 from rig.report.results_file import load_run
 from rig.report.writer import RunWriter
-from rig.verdict import Artifact, BadInput, Findings, Result, Retry, StepRecord, Verdict
+from rig.verdict import Attachment, BadInput, Findings, Result, Retry, StepRecord, Verdict
 from tests.report.samples import (
     JOKER_YAML,
     failed,
     passed,
     rig_error,
     skipped,
-    with_evidence,
+    with_attachments,
     write_run,
 )
 
@@ -35,8 +35,8 @@ def files_in(folder):
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.*"))
 
 
-def test_a_run_leaves_its_views_and_each_failures_evidence(reports):
-    folder = write_run(reports, passed(), with_evidence(failed())).folder
+def test_a_run_leaves_its_views_and_each_failures_attachments(reports):
+    folder = write_run(reports, passed(), with_attachments(failed())).folder
     assert files_in(folder) == [
         ".rig-run",
         "a-second-yacht-is-a-joker/replay.trace",
@@ -51,7 +51,7 @@ def test_a_run_leaves_its_views_and_each_failures_evidence(reports):
 
 
 def test_results_json_is_versioned_and_reads_back(reports):
-    written = write_run(reports, passed(), with_evidence(failed()), skipped(), seed=0)
+    written = write_run(reports, passed(), with_attachments(failed()), skipped(), seed=0)
     plain = json.loads((written.folder / "results.json").read_text())
     assert (plain["version"], plain["verdict"]) == (1, "failed")
     assert [result["verdict"] for result in plain["results"]] == ["passed", "failed", "skipped"]
@@ -79,9 +79,11 @@ def test_junit_is_not_green_when_the_run_was_cut_short(reports):
 
 @pytest.mark.parametrize("name", ["../../outside", "/etc/x", "index.html", "con", "骰" * 300, "."])
 def test_no_name_leaves_its_folder_or_takes_anothers(reports, name):
-    twins = [failed(name, artifacts=[Artifact(f"{name}.log", "", b"%d" % n)] * 2) for n in (1, 2)]
+    twins = [
+        failed(name, attachments=[Attachment(f"{name}.log", "", b"%d" % n)] * 2) for n in (1, 2)
+    ]
     written = write_run(reports, *twins)
-    paths = [written.folder / it.path for entry in written.run.results for it in entry.evidence]
+    paths = [written.folder / it.path for entry in written.run.results for it in entry.files]
     assert [path.read_bytes() for path in paths] == [b"1", b"1", b"2", b"2"]
     assert len(set(paths)) == 4
     assert {path.resolve().parent.parent for path in paths} == {written.folder.resolve()}
@@ -147,7 +149,7 @@ def test_a_disk_that_fills_loses_files_but_not_the_verdict(reports, monkeypatch)
     run = RunWriter(reports, About())
     monkeypatch.setattr(writer, "write_atomically", no_space)
     monkeypatch.setattr(folders, "write_atomically", no_space)
-    entry = run.add(with_evidence(failed()))
+    entry = run.add(with_attachments(failed()))
     assert run.finish().counts() == {Verdict.FAILED: 1}
     assert "picture and serial log" not in run.describe(entry)
     assert "report: could not write index.html: No space left on device" in run.closing_lines()
@@ -158,17 +160,17 @@ def test_a_disk_that_fills_loses_files_but_not_the_verdict(reports, monkeypatch)
 def test_a_disk_that_is_full_from_the_start_leaves_no_older_run_as_the_latest(reports, monkeypatch):
     write_run(reports, passed())
     monkeypatch.setattr(Path, "mkdir", no_space)
-    run = write_run(reports, with_evidence(failed()))
+    run = write_run(reports, with_attachments(failed()))
     assert run.closing_lines() == [f"report: could not write {reports}: No space left on device"]
     assert not (reports / "latest.html").exists()
 
 
 def test_a_result_crosses_to_the_controller_whatever_it_holds():
     result = Result("id", "bad \udcff", Verdict.FAILED, Path("a.yaml"), np.int64(3))
-    result.artifacts = [Artifact("a.png", "", bytearray(b"\x89"))]
+    result.attachments = [Attachment("a.png", "", bytearray(b"\x89"))]
     arrived = from_plain(Result, execnet.loads(execnet.dumps(to_plain(result))))
     assert (arrived.name, arrived.file, arrived.line) == (r"bad \udcff", "a.yaml", 3)
-    assert (arrived.verdict, arrived.artifacts[0].data) == (Verdict.FAILED, b"\x89")
+    assert (arrived.verdict, arrived.attachments[0].data) == (Verdict.FAILED, b"\x89")
 
 
 def test_a_full_disk_loses_no_result_that_the_terminal_showed(reports, monkeypatch):

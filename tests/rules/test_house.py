@@ -2,19 +2,19 @@ import json
 
 import pytest
 
-from rig.rules import ALL_HELD, Box, Card, Casino, DiceSource, Mode
+from rig.rules import ALL_HELD, Box, Card, DiceSource, Mode, SaveState
 from rig.rules.house import pick_box, plan_holds, play_turn
 
 MODES = dict(zip("PC234", Mode, strict=True))
 
 
 def play_out(seed, mode):
-    casino, source = Casino.fresh(), DiceSource()
+    save_state, source = SaveState.fresh(), DiceSource()
     source.seed(seed)
-    game = casino.start_game(mode)
+    game = save_state.start_game(mode)
     while not game.is_over:
-        play_turn(casino, source)
-    return casino
+        play_turn(save_state, source)
+    return save_state
 
 
 @pytest.mark.parametrize(
@@ -24,16 +24,16 @@ def test_the_real_firmwares_games_are_reproduced(traces, games):
     lines = (traces / "house-games.jsonl").read_text().splitlines()[games]
     assert lines
     for recorded in map(json.loads, lines):
-        casino = play_out(recorded["seed"], MODES[recorded["jump"]])
-        assert casino.purse == recorded["purse"]
-        assert list(casino.game.totals) == recorded["totals"]
-        assert [card.boxes for card in casino.game.cards] == recorded["boxes"]
-        assert [card.bonus_yachts for card in casino.game.cards] == recorded["bonus_yachts"]
+        save_state = play_out(recorded["seed"], MODES[recorded["jump"]])
+        assert save_state.purse == recorded["purse"]
+        assert list(save_state.game.totals) == recorded["totals"]
+        assert [card.boxes for card in save_state.game.cards] == recorded["boxes"]
+        assert [card.bonus_yachts for card in save_state.game.cards] == recorded["bonus_yachts"]
 
 
 def test_a_dealer_game_as_the_firmware_played_it():
-    casino = play_out(2, Mode.DEALER)
-    assert (casino.game.totals, casino.purse) == ((206, 266), 495)
+    save_state = play_out(2, Mode.DEALER)
+    assert (save_state.game.totals, save_state.purse) == ((206, 266), 495)
 
 
 def test_a_large_straight_is_kept_whole():

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 import yaml
 
-from rig.files.firmware_file import load_tuning
+from rig.files.firmware_file import load_config
 from rig.jobs.judge import Case, judge
 from rig.player.settings import PlayerSettings
 from rig.rules.tuning import STOCK
@@ -23,14 +23,14 @@ scenarios:
 """
 
 
-def run(scenarios, spec="virtual", tuning=STOCK, **request):
+def run(scenarios, spec="virtual", config=STOCK, **request):
     with open_shelf(ShelfRequest(boards=(spec,), **request)) as shelf:
         return [
             judge(
                 shelf,
                 partial(run_scenario, it),
                 Case(it.name, it.name, needs=it.needs),
-                PlayerSettings(tuning),
+                PlayerSettings(config),
             )
             for it in scenarios
         ]
@@ -41,7 +41,7 @@ def shipped(name):
 
 
 def test_a_wrong_model_is_told_from_a_wrong_board(load):
-    (result,) = run(load(FULL_HOUSE), tuning=replace(STOCK, full_house=30))
+    (result,) = run(load(FULL_HOUSE), config=replace(STOCK, full_house=30))
     assert (result.verdict, result.line) == (Verdict.FAILED, 4)
     assert "the scenario's own expect on line 5 holds for total" in result.notes
 
@@ -69,7 +69,7 @@ def test_frame_budgets_hold_on_real_figures_and_are_listed_without_any(load):
     assert (within.verdict, over.verdict) == (Verdict.PASSED, Verdict.FAILED)
     assert len(within.findings.frame_times) == 1
     (unmeasured,) = run(load(tight))
-    assert [each.check for each in unmeasured.findings.unmade] == ["frame budget"]
+    assert [each.check for each in unmeasured.findings.not_checked] == ["frame budget"]
 
 
 @pytest.mark.slow
@@ -97,7 +97,7 @@ def test_every_key_of_firmware_yaml_is_followed_by_the_judge_and_the_virtual_boa
     assert retuned.keys() == asdict(STOCK).keys()
     path = tmp_path / "firmware.yaml"
     path.write_text(yaml.safe_dump(retuned))
-    tuning = load_tuning(path)
+    config = load_config(path)
     steps = [
         {"turn": {"dice": 66666, "box": "yacht", "see": True}},
         {"turn": {"dice": 66666, "box": "sixes"}},
@@ -115,6 +115,6 @@ def test_every_key_of_firmware_yaml_is_followed_by_the_judge_and_the_virtual_boa
         {"new_game": "dealer"},
         {"autoplay": 3},
     ]
-    scenario = parse_scenario({"name": "n", "game": {"ante": 50}, "steps": steps}, tuning)
-    (result,) = run([scenario], tuning=tuning, tuning_file=path)
+    scenario = parse_scenario({"name": "n", "game": {"ante": 50}, "steps": steps}, config)
+    (result,) = run([scenario], config=config, tuning_file=path)
     assert result.verdict is Verdict.PASSED, f"{result.step}: {result.summary} {result.mismatches}"

@@ -10,7 +10,7 @@ import pytest
 from rig.shelf import lender
 from rig.shelf.errors import BoardsBusy
 from rig.shelf.journal import Topic
-from rig.shelf.waiting import Ticket, waiters
+from rig.shelf.waiting import QueuePlace, waiters
 from rig.verdict import RigError
 from tests.shelf.shelves import SERIAL_1, SERIAL_2, on_usb, until, virtual
 
@@ -71,8 +71,8 @@ def test_a_busy_holder_gives_way_once_the_other_has_waited_a_turn(two_boards, mo
     monkeypatch.setattr(lender, "IDLE_AFTER_S", 600)
     busy, late = two_boards.open(), two_boards.open()
     busy.claim("one").release()
-    with ThreadPoolExecutor() as pool:
-        served = pool.submit(late.claim, "one")
+    with ThreadPoolExecutor() as threads:
+        served = threads.submit(late.claim, "one")
         until(lambda: any(waiter.due < time.time() for waiter in waiters()))
         with pytest.raises(BoardsBusy):
             busy.claim("one", wait=False)
@@ -80,7 +80,7 @@ def test_a_busy_holder_gives_way_once_the_other_has_waited_a_turn(two_boards, mo
 
 
 def test_a_newcomer_does_not_jump_the_queue_but_a_dead_waiter_loses_its_place(two_boards):
-    Ticket(0).stand([SERIAL_1])
+    QueuePlace(0).stand([SERIAL_1])
     shelf = two_boards.open()
     with pytest.raises(BoardsBusy):
         shelf.claim("one", wait=False)
@@ -100,16 +100,16 @@ def test_four_runs_that_cross_between_two_boards_neither_collide_nor_deadlock(tw
         return len(names)
 
     runs = [two_boards.open() for _ in range(4)]
-    with ThreadPoolExecutor(4) as pool:
-        done = pool.map(work, runs, [["one", "two"] * 3, ["two", "one"] * 3] * 2)
+    with ThreadPoolExecutor(4) as threads:
+        done = threads.map(work, runs, [["one", "two"] * 3, ["two", "one"] * 3] * 2)
     assert list(done) == [6, 6, 6, 6]
 
 
 def test_a_waiter_gives_up_when_its_board_goes_into_quarantine(shelves):
     shelves.write(on_usb())
     holder, waiter = shelves.open(run_id="same"), shelves.open(run_id="same")
-    with holder.claim("one"), ThreadPoolExecutor() as pool:
-        waiting = pool.submit(waiter.lease)
+    with holder.claim("one"), ThreadPoolExecutor() as threads:
+        waiting = threads.submit(waiter.lease)
         until(waiters)
         holder.journal.record(Topic.QUARANTINED, holder.entries[0], "gone")
         assert "no usable board is left (one: gone)" in str(waiting.exception(timeout=30))

@@ -16,7 +16,7 @@ from tests.shelf.shelves import BRIEF, listed, on_usb, virtual
 NOTE_POWER = [sys.executable, "-c", "open('cycled', 'w')"]
 
 
-def cures(shelf):
+def actions(shelf):
     return [row["cure"] for row in shelf.health()["recoveries"]]
 
 
@@ -29,16 +29,16 @@ def refusal(shelf):
 def test_a_glitch_costs_no_reset(shelves):
     shelf = shelves.open()
     with shelf.lease() as lease:
-        assert lease.recover(LinkGlitch("a reply was lost")).cure == "resynchronising"
+        assert lease.recover(LinkGlitch("a reply was lost")).action == "resynchronising"
         assert lease.device.process.counts()["boots"] == 1
 
 
 @pytest.mark.parametrize(
-    ("fault", "cure"),
+    ("fault", "action"),
     [(LinkGlitch("a reply was lost"), "resynchronising"), (Crash(None), "a reset")],
 )
 def test_a_board_that_drops_out_again_while_it_is_recovered_is_kept(
-    shelves, monkeypatch, fault, cure
+    shelves, monkeypatch, fault, action
 ):
     with shelves.open().lease() as lease:
         board, state = lease.device.process, lease.connection.state
@@ -50,7 +50,7 @@ def test_a_board_that_drops_out_again_while_it_is_recovered_is_kept(
             return answer
 
         monkeypatch.setattr(lease.connection, "state", state_and_bounce)
-        assert lease.recover(fault).cure == cure
+        assert lease.recover(fault).action == action
         assert lease.connection.state().purse == 500
 
 
@@ -61,8 +61,8 @@ def test_a_mute_board_is_reset_and_not_taken_for_a_stuck_game(shelves, bus):
         assert lease.firmware == "CHYD 0.1"
         bus.boards[0].mute()
         outcome = lease.recover(LinkGlitch("no reply"))
-    assert (outcome.cure, outcome.game_was_stuck) == ("a reset", False)
-    assert cures(shelf) == ["a reset", "a reset"]
+    assert (outcome.action, outcome.game_was_stuck) == ("a reset", False)
+    assert actions(shelf) == ["a reset", "a reset"]
 
 
 def test_a_board_that_a_killed_run_left_in_its_bootloader_is_started(shelves, bus):
@@ -71,7 +71,7 @@ def test_a_board_that_a_killed_run_left_in_its_bootloader_is_started(shelves, bu
         lease.enter_bootloader()
     shelf = shelves.open()
     assert shelf.lease().firmware == "CHYD 0.1"
-    assert cures(shelf) == ["a reset"]
+    assert actions(shelf) == ["a reset"]
 
 
 def test_the_power_command_brings_back_a_board_that_is_off_the_bus(shelves, bus, monkeypatch):
@@ -80,7 +80,7 @@ def test_the_power_command_brings_back_a_board_that_is_off_the_bus(shelves, bus,
     monkeypatch.setattr(recovery, "cycle_power", lambda entry: board.plug())
     shelf = shelves.write(on_usb(power_cycle=["uhubctl"]), **BRIEF).open()
     assert shelf.lease().firmware == "CHYD 0.1"
-    assert cures(shelf) == ["the power command"]
+    assert actions(shelf) == ["the power command"]
 
 
 def test_quarantine_comes_last_and_keeps_the_first_cause(shelves, tmp_path):
@@ -132,7 +132,7 @@ def test_a_board_that_never_sees_a_test_through_is_given_up(shelves):
         for _ in range(29):
             lease.recover(LostPort("forgiven"))
         lease.vouch()
-        outcomes = [lease.recover(LostPort(f"loss {number}")).cure for number in range(30)]
+        outcomes = [lease.recover(LostPort(f"loss {number}")).action for number in range(30)]
     assert outcomes == ["resynchronising"] * 29 + [None]
     assert "virtual: loss 0 (30 faults in a row)" in refusal(shelf)
 
@@ -165,5 +165,5 @@ def test_a_board_that_bounces_gets_its_power_command_once(shelves, bus, monkeypa
             return answer
 
         monkeypatch.setattr(lease.connection, "state", state_and_bounce)
-        assert lease.recover(LostPort("gone")).cure == "the power command"
+        assert lease.recover(LostPort("gone")).action == "the power command"
     assert (len(bounces), len(commands_run)) == (2, 1)

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from rig.games.chyacht import wire
 from rig.player.player import Player
 from rig.protocol import commands
 from rig.protocol.bootloader import Bootloader
@@ -14,7 +15,7 @@ from tests.shelf.shelves import BRIEF, SERIAL_2, on_usb, virtual
 def test_a_board_is_found_again_under_its_new_name_and_its_neighbour_is_left_alone(shelves, bus):
     board, neighbour = bus.attach(), bus.attach(SERIAL_2)
     with shelves.open(board.port()).lease() as lease:
-        lease.connection.send(commands.purse(77), commands.ticks(1))
+        lease.connection.send(wire.purse(77), commands.ticks(1))
         board.unplug()
         lease.disconnect()
         board.plug()

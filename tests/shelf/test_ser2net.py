@@ -53,7 +53,11 @@ def test_a_save_survives_a_hard_reboot(remote):
     shelf, board = remote()
     result = run(shelf, lambda player: save_and_continue(player, hard=True), saves=1)
     assert (result.verdict, result.virtual, retries(result)) == (Verdict.PASSED, False, [])
-    assert [unmade.check for unmade in result.findings.unmade if "pages" in unmade.check] == []
+    assert [
+        not_checked.check
+        for not_checked in result.findings.not_checked
+        if "pages" in not_checked.check
+    ] == []
     assert board.counts()["boots"] == 2
     assert shelf.health()["wear"][0]["lifetime"] == 1
 

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from rig.camera import calibrate
-from rig.camera.calibration.geometry import GLASS, Array, grid
+from rig.camera.calibration.geometry import PANEL, Array, grid
 from rig.camera.comparing import compare
 from rig.camera.pictures import Picture
 from rig.protocol import Screenshot
@@ -89,7 +89,7 @@ def run_trial(model: Model, screens: dict[str, Array], seed: int) -> Trial:
     rectified = [calibration.rectify(photo) for photo, _ in unseen]
     rectify_s = (time.process_time() - calibrated) / len(unseen)
 
-    points, visible = grid()[GLASS], calibration.visible
+    points, visible = grid()[PANEL], calibration.visible
     found = model.panel_point(calibration.geometry.project(points))
     misses = np.linalg.norm(found - points, axis=-1)[visible]
     errors = [cv2.absdiff(a, b)[visible] for a, (_, b) in zip(rectified, unseen, strict=True)]

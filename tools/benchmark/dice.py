@@ -18,7 +18,7 @@ from rig.verdict import RigError
 from rig.virtual.camera.lens import photograph
 from rig.virtual.camera.mount import Mount
 from tools.benchmark.other_camera import OtherCamera
-from tools.benchmark.recorded_throws import RecordedThrow, Tally, load_screens, load_throws
+from tools.benchmark.recorded_throws import RecordedThrow, SoakStatistics, load_screens, load_throws
 
 Shoot = Callable[[Picture], Picture]
 
@@ -35,17 +35,19 @@ def other_camera(seed: int) -> Shoot:
     return OtherCamera(seed).photograph
 
 
-def read_screenshots(throws: list[RecordedThrow]) -> Tally:
-    tally = Tally()
+def read_screenshots(throws: list[RecordedThrow]) -> SoakStatistics:
+    tally = SoakStatistics()
     for throw in throws:
         tally.add(throw, read_dice(*throw.pictures))
     return tally
 
 
-def read_photos(throws: list[RecordedThrow], camera: Callable[[int], Shoot], folder: Path) -> Tally:
+def read_photos(
+    throws: list[RecordedThrow], camera: Callable[[int], Shoot], folder: Path
+) -> SoakStatistics:
     """Every few throws get a newly mounted camera, calibrated on a menu, a table and a throw."""
     screens = [load_screens(folder, name) for name in ("menus", "tables", "throws")]
-    tally = Tally()
+    tally = SoakStatistics()
     for seed, start in enumerate(range(0, len(throws), THROWS_PER_CAMERA)):
         shoot, chance = camera(seed), random.Random(seed)
         known = [Screenshot(chance.choice(kind)).picture for kind in screens]

@@ -42,7 +42,7 @@ BOARDS = (
 
 
 @dataclass
-class Tally:
+class SoakStatistics:
     injected: Counter[str] = field(default_factory=Counter)
     truths: Counter[Verdict] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)
@@ -80,13 +80,13 @@ def _compare(truth: Result, result: Result) -> str:
     return "false failure" if result.verdict is Verdict.FAILED else "false pass"
 
 
-def torment(bug: str, file: str, faults: int, share: float, seed: int) -> Tally:
+def torment(bug: str, file: str, faults: int, share: float, seed: int) -> SoakStatistics:
     """Run one file's scenarios round and round until they have met so many faults.
 
     A board that goes into quarantine is replaced. It gives up when the faults stop coming.
     """
     scenarios = [it for it in load_scenarios(SCENARIOS / file) if not it.needs.camera]
-    tally = Tally()
+    tally = SoakStatistics()
     with tempfile.TemporaryDirectory() as folder:
         with _shelf(Path(folder, "sound.yaml"), bug, {}) as shelf:
             truths = [(scenario, _run(shelf, scenario)) for scenario in scenarios]
@@ -126,10 +126,10 @@ def _injected(shelf: Shelf) -> Counter[str]:
         return Counter(lease.device.process.link_faults())
 
 
-def report(tallies: list[Tally]) -> str:
-    injected = sum((tally.injected for tally in tallies), Counter())
-    truths = sum((tally.truths for tally in tallies), Counter())
-    outcomes = sum((tally.outcomes for tally in tallies), Counter())
+def report(statistics: list[SoakStatistics]) -> str:
+    injected = sum((tally.injected for tally in statistics), Counter())
+    truths = sum((tally.truths for tally in statistics), Counter())
+    outcomes = sum((tally.outcomes for tally in statistics), Counter())
     kinds = ("true verdict", "rig error", "false pass", "false failure")
     lines = [
         f"{injected.total()} link faults: "
@@ -137,13 +137,13 @@ def report(tallies: list[Tally]) -> str:
         f"{truths.total()} scenario runs: {truths[Verdict.PASSED]} should pass, "
         f"{truths[Verdict.FAILED]} should fail",
         *(f"  {kind:<14}{outcomes[kind]:>5}" for kind in kinds),
-        f"{sum(tally.retries for tally in tallies)} retries; "
-        f"the longest run took {max(tally.longest_s for tally in tallies):.1f} s",
+        f"{sum(tally.retries for tally in statistics)} retries; "
+        f"the longest run took {max(tally.longest_s for tally in statistics):.1f} s",
     ]
-    if short := sum(tally.gave_up for tally in tallies):
+    if short := sum(tally.gave_up for tally in statistics):
         lines.append(f"{short} of the boards gave up short of their faults: try another --share")
     return "\n".join(
-        lines + [line for tally in tallies for line in tally.quarantines + tally.wrong]
+        lines + [line for tally in statistics for line in tally.quarantines + tally.wrong]
     )
 
 
@@ -162,9 +162,9 @@ def main() -> None:
             pool.submit(torment, bug, file, each, options.share, options.seed * 100 + number)
             for number, (bug, file) in enumerate(BOARDS)
         ]
-        tallies = [job.result() for job in jobs]
-    print(report(tallies))
-    raise SystemExit(any(tally.wrong or tally.gave_up for tally in tallies))
+        statistics = [job.result() for job in jobs]
+    print(report(statistics))
+    raise SystemExit(any(tally.wrong or tally.gave_up for tally in statistics))
 
 
 if __name__ == "__main__":

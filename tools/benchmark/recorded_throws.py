@@ -40,7 +40,7 @@ def load_throws(folder: Path, name: str) -> list[RecordedThrow]:
 
 
 @dataclass
-class Tally:
+class SoakStatistics:
     throws: int = 0
     right: int = 0  # Sure, and the faces shown.
     wrong: int = 0  # Sure, but not the faces shown.

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from rig.jobs.soak.journal import Journal
+from rig.jobs.soak.journal import SoakJournal
 
 _SAMPLE_EVERY_S = 1.0
 
@@ -51,9 +51,9 @@ def main() -> None:
         started_s = time.monotonic()
         memory_mb = run_soak(cycles, Path(folder))
         wall_s, times = time.monotonic() - started_s, os.times()
-        journal = Journal.at(Journal.newest_in(Path(folder) / "reports"))
+        journal = SoakJournal.at(SoakJournal.newest_in(Path(folder) / "reports"))
         journal.load()
-    [tally] = journal.tallies.values()
+    [tally] = journal.statistics.values()
     cpu_s = times.children_user + times.children_system
     print(f"{tally.cycles:,} cycles in {wall_s:.0f} s, with {cpu_s:.0f} s of CPU in rig and board")
     print(f"{tally.ticks / tally.cycles:.0f} ticks a cycle")

@@ -12,7 +12,7 @@ from rig.virtual.drawing import views
 from rig.virtual.drawing.canvas import Canvas, new_canvas
 from rig.virtual.drawing.dice_cam import motion, paint_cam
 from rig.virtual.drawing.dice_cam.die import Die
-from rig.virtual.drawing.dice_cam.lens import Lens, Point, Vector, crane_lens
+from rig.virtual.drawing.dice_cam.lens import Point, Vector, Viewpoint, crane_lens
 from rig.virtual.drawing.dice_cam.painter import paint_scene
 from rig.virtual.drawing.flat_dice import paint_plate
 from rig.virtual.drawing.menus import draw_options, draw_statistics, draw_title
@@ -36,7 +36,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class RoughLens(Lens):
+class RoughLens(Viewpoint):
     """A lens with errors like those of the firmware's fixed-point arithmetic."""
 
     chance: random.Random
@@ -90,7 +90,7 @@ def _resting_die(face: int, centre: Vector, chance: random.Random) -> Die:
     return replace(die, numbers=(first, second, third))
 
 
-def _lens(centres: list[Vector], chance: random.Random) -> Lens:
+def _lens(centres: list[Vector], chance: random.Random) -> Viewpoint:
     rest_tick = chance.randint(EARLIEST_REST_TICK, chance.choice((40, 75)))
     lens = crane_lens(centres, rest_tick, focal_slack_px=chance.uniform(0, 12))
     x, y, z = (place + chance.gauss(0, 1.5) for place in lens.position)

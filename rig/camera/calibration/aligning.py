@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from rig.camera.calibration.geometry import (
-    GLASS,
     MARGIN,
+    PANEL,
     SIDE,
     SPAN,
     TERMS,
@@ -54,7 +54,7 @@ def align(
     likeness = 0.0
     for sigma in blurs:
         visible = geometry.in_frame().astype(np.float32)
-        if visible[GLASS].mean() < 0.5 or not 0.7 * SIDE < geometry.panel_px < 40 * SIDE:
+        if visible[PANEL].mean() < 0.5 or not 0.7 * SIDE < geometry.panel_px < 40 * SIDE:
             return Alignment(geometry, 0.0)
         seen = [shrink(to_light(geometry.sample(photo, 2), gammas[0])) for photo in photos]
         evidence = [_evidence(*pair, visible, sigma) for pair in zip(seen, pictures, strict=True)]
@@ -76,7 +76,7 @@ def _evidence(seen: Array, picture: Array, visible: Array, sigma: float) -> tupl
 
     misfit = blur(_dot(error, error), 1.5)
     slope = blur(_dot(dx, dx) + _dot(dy, dy), 1.5)
-    noise = float(np.median(misfit[GLASS][::3, ::3])) + 1e-6
+    noise = float(np.median(misfit[PANEL][::3, ::3])) + 1e-6
     weight = cv2.erode(visible, np.ones((5, 5))) / (3 * noise + misfit + 0.01 * slope)
     products = [_dot(a, b) for a, b in ((dx, dx), (dx, dy), (dy, dy), (dx, error), (dy, error))]
     flow = np.stack([shrink(product * weight, NODES) for product in products], axis=-1)
@@ -115,7 +115,7 @@ def _recolour(picture: Array, seen: Array, inside: Array) -> Array:
 
 
 def _with_surround(expected: Array, seen: Array, coarse: bool) -> Array:
-    """Add what lies round the glass, since its edge is all there is to go by on bare felt."""
+    """Add what lies round the panel, since its edge is all there is to go by on bare felt."""
     if coarse:
         ring = np.concatenate([seen[0], seen[-1], seen[:, 0], seen[:, -1]])
         framed = np.empty_like(seen)
@@ -125,7 +125,7 @@ def _with_surround(expected: Array, seen: Array, coarse: bool) -> Array:
         near, far = MARGIN - 2, SPAN - MARGIN + 1
         framed[near + 1], framed[far - 1] = framed[near], framed[far]
         framed[:, near + 1], framed[:, far - 1] = framed[:, near], framed[:, far]
-    framed[GLASS] = expected[GLASS]
+    framed[PANEL] = expected[PANEL]
     return framed
 
 

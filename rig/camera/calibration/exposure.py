@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from rig.camera.calibration.geometry import GLASS, Array
+from rig.camera.calibration.geometry import PANEL, Array
 from rig.camera.calibration.light import Light, to_blocks, to_levels
 
 # The most that counts as drift, in levels. Beyond it the panel is dark or miscoloured.
@@ -22,20 +22,20 @@ _NEAR_COLOUR = 22.0
 def exposure_against(light: Light, seen: Array, picture: Array, visible: Array) -> Array:
     """Each channel's gain since calibration, when the picture on the screen is known."""
     usable = to_blocks(visible.astype(np.float32)) > 0.99
-    expected, actual = (to_blocks(each)[usable] for each in (light.predict(picture), seen[GLASS]))
+    expected, actual = (to_blocks(each)[usable] for each in (light.predict(picture), seen[PANEL]))
     gains = [_typical_ratio(actual[:, c], expected[:, c]) for c in range(3)]
     return _within_drift(np.array(gains), light.camera_gamma)
 
 
 def exposure_unaided(light: Light, seen: Array, visible: Array) -> Array:
     """The gains that put the picture's flat areas nearest to colours that the game uses."""
-    levels = cv2.convertScaleAbs(to_levels(seen[GLASS], light.camera_gamma))
+    levels = cv2.convertScaleAbs(to_levels(seen[PANEL], light.camera_gamma))
     roughness = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2)
     flat = _spread_over_colours(levels, visible & (roughness < 30) & (levels.max(axis=2) < 250))
     if not flat.size:
         return np.ones(3, np.float32)
     here, gain, glare = (
-        each[GLASS].reshape(-1, 3)[flat] for each in (seen, light.gain, light.glare)
+        each[PANEL].reshape(-1, 3)[flat] for each in (seen, light.gain, light.glare)
     )
     emitted = (GAME_COLOURS / 255) ** light.panel_gamma @ light.mixing.T
     candidates = (emitted * gain[:, None] + glare[:, None]).astype(np.float32)

@@ -10,7 +10,7 @@ import numpy as np
 from rig.camera.calibration.aligning import FINE, Pair, align
 from rig.camera.calibration.exposure import exposure_against
 from rig.camera.calibration.finding import CERTAIN, Finder
-from rig.camera.calibration.geometry import GLASS, SIDE, Array, Geometry, shrink
+from rig.camera.calibration.geometry import PANEL, SIDE, Array, Geometry, shrink
 from rig.camera.calibration.light import Light, to_light
 from rig.camera.calibration.light_fit import fit_light
 from rig.camera.calibration.model import Calibration, as_colour, receive
@@ -113,7 +113,7 @@ def _check_colours(light: Light) -> None:
 
 
 def _learn_to_develop(pairs: Sequence[Pair], geometry: Geometry, light: Light) -> Calibration:
-    visible = geometry.in_frame()[GLASS]
+    visible = geometry.in_frame()[PANEL]
     pictures = [picture for _, picture in pairs]
     received = [receive(geometry, photo, light.camera_gamma) for photo, _ in pairs]
     shots = [

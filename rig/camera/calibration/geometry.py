@@ -12,15 +12,15 @@ Array = NDArray[Any]
 
 SIDE = 128
 MIDDLE = (SIDE - 1) / 2
-MARGIN = 4  # Panel pixels sampled beyond the glass on each side.
+MARGIN = 4  # Panel pixels sampled beyond the panel on each side.
 SPAN = SIDE + 2 * MARGIN
-GLASS = (slice(MARGIN, MARGIN + SIDE), slice(MARGIN, MARGIN + SIDE))
+PANEL = (slice(MARGIN, MARGIN + SIDE), slice(MARGIN, MARGIN + SIDE))
 TERMS = 12
 CORNERS = np.array([(0, 0), (SIDE, 0), (SIDE, SIDE), (0, SIDE)]) - 0.5
 
 
 def grid(per_pixel: float = 1) -> Array:
-    """The (x, y) of evenly spaced samples over the glass and its margin, in panel pixels."""
+    """The (x, y) of evenly spaced samples over the panel and its margin, in panel pixels."""
     steps = (np.arange(round(SPAN * per_pixel)) + 0.5) / per_pixel - 0.5 - MARGIN
     return np.stack(np.meshgrid(steps, steps), axis=-1)
 
@@ -74,12 +74,12 @@ class Geometry:
         return float(gaps.mean() * SIDE / self.panel_px)
 
     def in_frame(self) -> Array:
-        """Which of the glass's and margin's pixels the camera sees."""
+        """Which of the panel's and margin's pixels the camera sees."""
         points = self.project(grid())
         return np.asarray(((points >= 1) & (points <= np.array(self.frame_px) - 2)).all(axis=-1))
 
     def sample(self, photo: Array, per_pixel: int) -> Array:
-        """The glass and its margin, squared up, at so many samples a panel pixel each way."""
+        """The panel and its margin, squared up, at so many samples a panel pixel each way."""
         if per_pixel not in self._maps:
             coarse = self.project(grid()).astype(np.float32)
             points = cv2.resize(coarse, None, fx=per_pixel, fy=per_pixel)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rig.camera.calibration.geometry import GLASS, Array, blur, shrink
+from rig.camera.calibration.geometry import PANEL, Array, blur, shrink
 
 BLOCKS = 32  # Light is fitted to so many blocks each way, where the lens's blur no longer counts.
 SATURATED = 252
@@ -26,8 +26,8 @@ def to_levels(light: Array, gamma: float) -> Array:
     return np.asarray(255 * np.maximum(light, 1e-6) ** (1 / gamma))
 
 
-def to_blocks(glass: Array) -> Array:
-    return shrink(blur(glass, 1.5), BLOCKS)
+def to_blocks(panel: Array) -> Array:
+    return shrink(blur(panel, 1.5), BLOCKS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +37,13 @@ class Light:
     camera_gamma: float
     panel_gamma: float
     mixing: Array  # 3x3
-    gain: Array  # For each channel of each pixel of the glass and its margin, as is `glare`.
+    gain: Array  # For each channel of each pixel of the panel and its margin, as is `glare`.
     glare: Array
 
     def predict(self, picture: Array) -> Array:
-        """The light that the camera should receive from each pixel of the glass."""
+        """The light that the camera should receive from each pixel of the panel."""
         mixed = cv2.transform(to_light(picture, self.panel_gamma), self.mixing)
-        return np.asarray(mixed * self.gain[GLASS] + self.glare[GLASS])
+        return np.asarray(mixed * self.gain[PANEL] + self.glare[PANEL])
 
     def undo(self, received: Array, exposure: Array) -> Array:
         """What the panel emitted, from light at two samples a panel pixel each way."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rig.camera.calibration.geometry import GLASS, MIDDLE, SIDE, Array, blur, grid, shrink
+from rig.camera.calibration.geometry import MIDDLE, PANEL, SIDE, Array, blur, grid, shrink
 from rig.camera.calibration.light import BLOCKS, SATURATED, Light, to_blocks, to_levels, to_light
 
 STEPS = 7
@@ -73,7 +73,7 @@ class _Problem:
         self._samples, self._pictures = samples, pictures
         self._seen = functools.lru_cache(maxsize=2)(self._seen_levels)
         self._emitted = functools.lru_cache(maxsize=2)(self._emitted_light)
-        places = shrink(grid()[GLASS], BLOCKS)
+        places = shrink(grid()[PANEL], BLOCKS)
         self._gain_basis = _gain_basis(places.reshape(-1, 2))
         self._bumps = np.kron(*[_glare_basis(places[0, :, 0])] * 2)
         self._trust = np.array([_trust(sample, visible) for sample in samples])
@@ -125,7 +125,7 @@ class _Problem:
         return np.asarray(levels - self._seen(camera_gamma))
 
     def _seen_levels(self, gamma: float) -> Array:
-        blocks = [to_blocks(shrink(to_light(sample, gamma))[GLASS]) for sample in self._samples]
+        blocks = [to_blocks(shrink(to_light(sample, gamma))[PANEL]) for sample in self._samples]
         return to_levels(np.array(blocks, float).reshape(len(blocks), -1, 3), gamma)
 
     def _emitted_light(self, gamma: float) -> Array:
@@ -134,9 +134,9 @@ class _Problem:
 
 
 def _trust(sample: Array, visible: Array) -> Array:
-    """Less for a block that is burnt out, partly out of frame, or dimmed by the glass's edge."""
-    burnt = to_blocks(shrink((sample >= SATURATED).astype(np.float32))[GLASS])
-    hidden = to_blocks((~visible[GLASS]).astype(np.float32))[..., None]
+    """Less for a block that is burnt out, partly out of frame, or dimmed by the panel's edge."""
+    burnt = to_blocks(shrink((sample >= SATURATED).astype(np.float32))[PANEL])
+    hidden = to_blocks((~visible[PANEL]).astype(np.float32))[..., None]
     trust = np.where(hidden > 0.01, 0, 1 / (1 + (burnt / 0.03) ** 2))
     trust[[0, -1]] = trust[:, [0, -1]] = 0
     return trust.reshape(-1, 3)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rig.camera.calibration.exposure import exposure_unaided
-from rig.camera.calibration.geometry import GLASS, SIDE, SPAN, Array, Geometry, shrink
+from rig.camera.calibration.geometry import PANEL, SIDE, SPAN, Array, Geometry, shrink
 from rig.camera.calibration.light import Light, to_levels, to_light
 from rig.camera.calibration.sharpening import Sharpener
 from rig.camera.pictures import Picture
@@ -29,7 +29,7 @@ class Calibration:
     @cached_property
     def visible(self) -> Array:
         """Which of the panel's 128x128 pixels are inside the camera's frame."""
-        return self.geometry.in_frame()[GLASS]
+        return self.geometry.in_frame()[PANEL]
 
     @cached_property
     def judged(self) -> Array:
@@ -43,7 +43,7 @@ class Calibration:
         return self.develop(received, exposure_unaided(self.light, shrink(received), self.visible))
 
     def receive(self, photo: Picture) -> Array:
-        """The light from the glass and its margin, at two samples a panel pixel each way."""
+        """The light from the panel and its margin, at two samples a panel pixel each way."""
         photo = as_colour(photo, "the photo")
         if photo.shape[1::-1] != self.geometry.frame_px:
             sizes = (*photo.shape[1::-1], *self.geometry.frame_px)

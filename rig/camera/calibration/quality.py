@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rig.camera.calibration.exposure import exposure_against
-from rig.camera.calibration.geometry import CORNERS, GLASS, MIDDLE, SIDE, Array, blur, shrink
+from rig.camera.calibration.geometry import CORNERS, MIDDLE, PANEL, SIDE, Array, blur, shrink
 from rig.camera.calibration.light import SATURATED, to_levels
 from rig.camera.calibration.model import Calibration
 from rig.camera.comparing import Look
@@ -31,8 +31,8 @@ class Quality:
 
 def measure(calibration: Calibration, looks: Sequence[Look]) -> Quality:
     geometry, light, visible = calibration.geometry, calibration.light, calibration.visible
-    white = light.predict(np.full((SIDE, SIDE, 3), 255, np.uint8)) - light.glare[GLASS]
-    levels = [geometry.sample(look.photo, 1)[GLASS][visible] for look in looks]
+    white = light.predict(np.full((SIDE, SIDE, 3), 255, np.uint8)) - light.glare[PANEL]
+    levels = [geometry.sample(look.photo, 1)[PANEL][visible] for look in looks]
     axes = geometry.project(MIDDLE + np.eye(2)) - geometry.project(np.full(2, MIDDLE))
     widest, narrowest = np.linalg.svd(axes, compute_uv=False)
     return Quality(
@@ -41,7 +41,7 @@ def measure(calibration: Calibration, looks: Sequence[Look]) -> Quality:
         tilt_deg=float(np.degrees(np.arccos(narrowest / widest))),
         blur_px=_blur_px(calibration, looks[0]),
         glare=max(
-            0.0, float((light.glare[GLASS].mean(axis=2) / white.mean(axis=2))[visible].max())
+            0.0, float((light.glare[PANEL].mean(axis=2) / white.mean(axis=2))[visible].max())
         ),
         white_level=min(255.0, float(np.median(to_levels(white[visible], light.camera_gamma)))),
         burnt=max(float((each.max(axis=1) >= SATURATED).mean()) for each in levels),

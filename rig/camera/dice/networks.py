@@ -36,16 +36,16 @@ class Sighting:
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class DiceFrame:
     at_rest: bool
     held: list[int]  # How many dice the plate may hold, likeliest first: a photo can crop it.
     dice: list[Sighting]
 
 
-def look_at(picture: Picture) -> Frame:
+def look_at(picture: Picture) -> DiceFrame:
     cells, at_rest, held = _run("finder", picture[None], ["cells", "at_rest", "held"])
     if at_rest.item() < 0:
-        return Frame(at_rest=False, held=[], dice=[])
+        return DiceFrame(at_rest=False, held=[], dice=[])
     centres = _centres(cells[0])
     dice = []
     if centres:
@@ -57,7 +57,7 @@ def look_at(picture: Picture) -> Frame:
         ]
     chances = np.exp(normalised(held[0]))
     counts = [int(count) for count in np.argsort(-chances) if chances[count] > LEAST_HELD_CHANCE]
-    return Frame(at_rest=True, held=counts, dice=dice)
+    return DiceFrame(at_rest=True, held=counts, dice=dice)
 
 
 def normalised(logits: Scores) -> Scores:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rig.camera.dice.networks import Frame, Sighting, look_at, normalised
+from rig.camera.dice.networks import DiceFrame, Sighting, look_at, normalised
 from rig.camera.pictures import Picture
 from rig.camera.screens.layout import SIDE_PX
 from rig.verdict import BadInput
@@ -75,7 +75,7 @@ def _checked(picture: object) -> Picture:
     return picture
 
 
-def _miscount(frames: list[Frame], given: int) -> DiceReading:
+def _miscount(frames: list[DiceFrame], given: int) -> DiceReading:
     last = frames[-1]
     dice = [_weigh([sighting]) for sighting in last.dice]
     agreeing = [f for f in frames if (len(f.dice), f.held) == (len(last.dice), last.held)]
@@ -86,7 +86,7 @@ def _miscount(frames: list[Frame], given: int) -> DiceReading:
     )
 
 
-def _follow(frames: list[Frame]) -> list[list[Sighting]] | None:
+def _follow(frames: list[DiceFrame]) -> list[list[Sighting]] | None:
     """Each die's sightings, from the left; None if the frames are not of one throw."""
     tracks = [[die] for die in sorted(frames[0].dice, key=lambda die: die.x)]
     for frame in frames[1:]:

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Generator, Iterator
 
 from rig.jobs.doctor.host import check_usb_port
-from rig.jobs.remarks import Remark
+from rig.jobs.remarks import CheckResult
 from rig.player.known_state import probe_full_build
 from rig.protocol.errors import Crash, Silence
-from rig.rules import Tuning
+from rig.rules import FirmwareConfig
 from rig.shelf.entries import Kind
 from rig.shelf.lease import Lease
 from rig.verdict import FirmwareFailure, RigError
@@ -16,14 +16,16 @@ from rig.verdict import FirmwareFailure, RigError
 TIMED_TRIPS = 21
 SLOW_TRIP_MS = 30.0
 FLASH_DEBUG_BUILD = "build with -DCHGAME_DEBUG=1 -DCHYD_FULL, then `rig flash IMAGE`"
-_LEFT_IN_PLAY = Remark.advice(
+_LEFT_IN_PLAY = CheckResult.advice(
     "not checked",
     "somebody may be playing, so the build was not probed and no camera was calibrated",
     "`rig doctor --interrupt` checks both, and loses whatever is not saved",
 )
 
 
-def check_board(lease: Lease, tuning: Tuning, *, interrupt: bool) -> Generator[Remark, None, bool]:
+def check_board(
+    lease: Lease, config: FirmwareConfig, *, interrupt: bool
+) -> Generator[CheckResult, None, bool]:
     """Gives whether the board may be made to show other screens."""
     if lease.entry.kind is Kind.USB and (port := lease.device.locate()):
         yield from check_usb_port(port)
@@ -32,21 +34,21 @@ def check_board(lease: Lease, tuning: Tuning, *, interrupt: bool) -> Generator[R
         yield from _greet(lease, may_reset=interrupt or not lease.entry.physical)
         if lease.ready:
             is_free = interrupt or not lease.may_be_in_play()
-            yield _build(lease, tuning) if is_free else _LEFT_IN_PLAY
+            yield _build(lease, config) if is_free else _LEFT_IN_PLAY
             yield _round_trip(lease)
     except Crash as crash:
-        yield Remark.problem(
+        yield CheckResult.problem(
             "game", str(crash), "note the registers; the next run resets the board"
         )
     except (RigError, FirmwareFailure) as problem:
-        yield Remark.of("game", problem)
+        yield CheckResult.of("game", problem)
     finally:
         if is_free:
-            lease.hand_back_in_haste()
+            lease.try_to_restore()
     return is_free and lease.ready
 
 
-def _greet(lease: Lease, *, may_reset: bool) -> Iterator[Remark]:
+def _greet(lease: Lease, *, may_reset: bool) -> Iterator[CheckResult]:
     try:
         lease.connect()
     except Silence:
@@ -55,36 +57,38 @@ def _greet(lease: Lease, *, may_reset: bool) -> Iterator[Remark]:
         yield _explain_silence(lease, may_reset=may_reset)
     if lease.ready:
         virtual = " (a virtual board: no firmware)" if lease.virtual else ""
-        yield Remark("game", f"{lease.firmware}{virtual}")
+        yield CheckResult("game", f"{lease.firmware}{virtual}")
 
 
-def _explain_silence(lease: Lease, *, may_reset: bool) -> Remark:
+def _explain_silence(lease: Lease, *, may_reset: bool) -> CheckResult:
     """Only a reset tells a board that has gone mute from a release build."""
     waiting = lease.waiting_bootloader()
     if waiting and not waiting.has_game:
         text = "the board sits in its bootloader with no whole game, as after a broken upload"
-        return Remark.problem("game", text, "`rig flash IMAGE`")
+        return CheckResult.problem("game", text, "`rig flash IMAGE`")
     if not (waiting or may_reset):
         text = "it does not answer, so it is a release build, or a debug build that has gone mute"
         fix = f"{FLASH_DEBUG_BUILD}; or reset it with `rig doctor --interrupt`, ending any game"
-        return Remark.problem("game", text, fix)
+        return CheckResult.problem("game", text, fix)
     try:
         lease.leave_bootloader(lease.enter_bootloader())
     except Silence:
         text = "it starts but never answers, so it is a release build"
-        return Remark.problem("game", text, FLASH_DEBUG_BUILD)
+        return CheckResult.problem("game", text, FLASH_DEBUG_BUILD)
     if waiting:
         fix = "take out any SD card, whose menu stops the board at power-on"
-        return Remark.advice("reset", "it was waiting in its bootloader, and is now started", fix)
+        return CheckResult.advice(
+            "reset", "it was waiting in its bootloader, and is now started", fix
+        )
     fix = "board package 0.2.4 can go mute; build with 0.3.0 or later"
-    return Remark.advice("reset", "it was silent until it was reset", fix)
+    return CheckResult.advice("reset", "it was silent until it was reset", fix)
 
 
-def _build(lease: Lease, tuning: Tuning) -> Remark:
-    if not probe_full_build(lease.connection, tuning):
+def _build(lease: Lease, config: FirmwareConfig) -> CheckResult:
+    if not probe_full_build(lease.connection, config):
         text = "a lean debug build: scenarios that save or set options will be skipped"
-        return Remark.advice("build", text, "add -DCHYD_FULL to the build flags")
-    return Remark.advice(
+        return CheckResult.advice("build", text, "add -DCHYD_FULL to the build flags")
+    return CheckResult.advice(
         "build",
         "a full debug build" + ("" if lease.entry.flash_writes else ", but it may not save"),
         "set `flash_writes: true` in the shelf file; tests will then overwrite its save",
@@ -92,10 +96,10 @@ def _build(lease: Lease, tuning: Tuning) -> Remark:
     )
 
 
-def _round_trip(lease: Lease) -> Remark:
+def _round_trip(lease: Lease) -> CheckResult:
     connection = lease.connection
     trip_ms, screenshot_ms = map(_median_ms, (connection.state, connection.screenshot))
-    return Remark.advice(
+    return CheckResult.advice(
         "round trip",
         f"{trip_ms:.1f} ms, and {screenshot_ms:.0f} ms for a screenshot",
         "every step waits for several of these: try a powered hub, or a shorter way to the board",

@@ -8,20 +8,20 @@ from contextlib import ExitStack, closing
 from rig.camera import devices
 from rig.camera.capture import BANDWIDTH_REMEDY
 from rig.camera.live import Camera
-from rig.jobs.remarks import Remark
+from rig.jobs.remarks import CheckResult
 from rig.verdict import CameraFault
 
 WATCH_S = 1.5
 MIN_FRAMES_A_SECOND = 4
 
 
-def check_name(source: str) -> Iterator[Remark]:
+def check_name(source: str) -> Iterator[CheckResult]:
     if source.isdigit() or source.startswith("/dev/video"):
         fix = "on Linux, use its name in /dev/v4l/by-path"
-        yield Remark.advice("camera", f"{source} may be another camera after a reboot", fix)
+        yield CheckResult.advice("camera", f"{source} may be another camera after a reboot", fix)
 
 
-def check_together(cameras: Mapping[str, Camera]) -> Iterator[Remark]:
+def check_together(cameras: Mapping[str, Camera]) -> Iterator[CheckResult]:
     """`cameras` are by board name. Every one stays open until all have been watched."""
     with ExitStack() as stack, ThreadPoolExecutor(len(cameras)) as pool:
         for camera in cameras.values():
@@ -29,7 +29,7 @@ def check_together(cameras: Mapping[str, Camera]) -> Iterator[Remark]:
         yield from list(pool.map(_watch, cameras, cameras.values()))
 
 
-def _watch(board: str, camera: Camera) -> Remark:
+def _watch(board: str, camera: Camera) -> CheckResult:
     try:
         with closing(camera.frames()) as frames:
             height, width = next(frames).shape[:2]
@@ -38,9 +38,9 @@ def _watch(board: str, camera: Camera) -> Remark:
                 next(frames)
                 count += 1
     except CameraFault as fault:
-        return Remark.problem("camera", f"{board}: {fault.cause}", fault.remedy)
+        return CheckResult.problem("camera", f"{board}: {fault.cause}", fault.remedy)
     rate = count / elapsed_s
-    return Remark.advice(
+    return CheckResult.advice(
         "camera",
         f"{board}: {width}x{height}, {rate:.0f} frames a second from {camera.name}",
         "give it more light or a better network"

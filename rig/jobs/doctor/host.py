@@ -9,7 +9,7 @@ from importlib import resources
 from pathlib import Path
 
 from rig.files.storage import rig_home
-from rig.jobs.remarks import Remark
+from rig.jobs.remarks import CheckResult
 from rig.shelf.errors import using_rig_home
 from rig.verdict import RigError
 
@@ -24,32 +24,32 @@ def udev_rule() -> str:
     return resources.files("rig.jobs.doctor").joinpath(RULE_NAME).read_text(encoding="utf-8")
 
 
-def check_home() -> Remark:
+def check_home() -> CheckResult:
     try:
         with using_rig_home():
             rig_home().mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=rig_home()).close()
     except RigError as problem:
-        return Remark.of("records", problem)
-    return Remark("records", f"locks, wear and calibrations are kept in {rig_home()}")
+        return CheckResult.of("records", problem)
+    return CheckResult("records", f"locks, wear and calibrations are kept in {rig_home()}")
 
 
-def check_usb_port(port: str, root: Path = Path("/")) -> Iterator[Remark]:
+def check_usb_port(port: str, root: Path = Path("/")) -> Iterator[CheckResult]:
     """`root` is where /proc and /run are."""
     if sys.platform != "linux":
         return
     if os.access(port, os.R_OK | os.W_OK):
-        yield Remark("permissions", f"{port} can be opened")
+        yield CheckResult("permissions", f"{port} can be opened")
     else:
         fix = f"{INSTALL_RULE}; for a CI account also `sudo usermod -aG dialout $USER`, and log in"
-        yield Remark.problem("permissions", f"this user may not open {port}", fix)
+        yield CheckResult.problem("permissions", f"this user may not open {port}", fix)
     if not _modem_manager_runs(root):
-        yield Remark("ModemManager", "not running")
+        yield CheckResult("ModemManager", "not running")
     elif _is_ignored(port, root):
-        yield Remark("ModemManager", "running, and told to leave this board alone")
+        yield CheckResult("ModemManager", "running, and told to leave this board alone")
     else:
         text = "running, and may probe this board with AT commands after every reset"
-        yield Remark.problem("ModemManager", text, INSTALL_RULE)
+        yield CheckResult.problem("ModemManager", text, INSTALL_RULE)
 
 
 def _modem_manager_runs(root: Path) -> bool:

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rig.rules import ALL_HELD, UPPER_BOXES, Box, Card, Casino, Game, Mode, Tuning, parse_box
+from rig.rules import (
+    ALL_HELD,
+    UPPER_BOXES,
+    Box,
+    Card,
+    FirmwareConfig,
+    GameState,
+    Mode,
+    SaveState,
+    parse_box,
+)
 from rig.rules.boxes import BOXES
 
 _JOKER_PLACES = ("its own box", "a lower box", "another upper box")
@@ -26,7 +36,7 @@ _SAVES = (
 )
 
 
-def all_branches(tuning: Tuning) -> list[str]:
+def all_branches(config: FirmwareConfig) -> list[str]:
     return [
         *(f"a {mode} game" for mode in Mode),
         *(
@@ -42,12 +52,12 @@ def all_branches(tuning: Tuning) -> list[str]:
         ),
         *(f"the upper sum {edge} the bonus" for edge in ("just under", "exactly at", "over")),
         *(f"refusing {what}" for what in _REFUSALS),
-        *(f"an ante of {ante}" for ante in tuning.antes),
+        *(f"an ante of {ante}" for ante in config.antes),
         "an ante stepped down",
         "a refill",
         *(
             f"a solo total {edge} {points}"
-            for points, _ in tuning.paytable
+            for points, _ in config.paytable
             for edge in ("just under", "of exactly")
         ),
         *(f"a {outcome} against the dealer" for outcome in ("win", "tie", "loss")),
@@ -57,7 +67,7 @@ def all_branches(tuning: Tuning) -> list[str]:
     ]
 
 
-def branches_of(verb: str, value: Any, before: Casino | None, after: Casino) -> Iterator[str]:
+def branches_of(verb: str, value: Any, before: SaveState | None, after: SaveState) -> Iterator[str]:
     game = before.game if before else None
     if verb == "new_game":
         yield from _opening(value, after)
@@ -73,19 +83,19 @@ def branches_of(verb: str, value: Any, before: Casino | None, after: Casino) -> 
         yield from _ending(after, after.game)
 
 
-def _opening(setup: dict[str, Any], casino: Casino) -> Iterator[str]:
-    game, tuning = casino.game, casino.tuning
+def _opening(setup: dict[str, Any], save_state: SaveState) -> Iterator[str]:
+    game, config = save_state.game, save_state.config
     assert game is not None
     yield f"a {game.mode} game"
     if game.mode.is_staked:
         yield f"an ante of {game.ante}"
-        if game.ante < tuning.antes[casino.options.ante_index]:
+        if game.ante < config.antes[save_state.options.ante_index]:
             yield "an ante stepped down"
-        if setup.get("purse", tuning.starting_purse) < tuning.antes[0]:
+        if setup.get("purse", config.starting_purse) < config.antes[0]:
             yield "a refill"
 
 
-def _score(game: Game, box: Box) -> Iterator[str]:
+def _score(game: GameState, box: Box) -> Iterator[str]:
     card, dice = game.card, game.dice
     points = card.offers(dice)[box]
     yield f"{'points' if points else '0'} in {box}"
@@ -98,12 +108,12 @@ def _score(game: Game, box: Box) -> Iterator[str]:
 
 
 def _upper_edge(card: Card, points: int) -> Iterator[str]:
-    over = card.upper_sum + points - card.tuning.upper_bonus_from
+    over = card.upper_sum + points - card.config.upper_bonus_from
     if over >= -1:
         yield f"the upper sum {('just under', 'exactly at', 'over')[min(over, 1) + 1]} the bonus"
 
 
-def _refusal(game: Game, move: str) -> str:
+def _refusal(game: GameState, move: str) -> str:
     if move == "roll":
         return (
             "a roll with all held" if game.rolls_left and game.held == ALL_HELD else "a fourth roll"
@@ -116,7 +126,7 @@ def _refusal(game: Game, move: str) -> str:
     return "a box that a joker may not take" if is_open else "a used box"
 
 
-def _moments(game: Game) -> Iterator[str]:
+def _moments(game: GameState) -> Iterator[str]:
     holds = (
         not game.has_rolled,
         game.has_rolled and game.rolls_left,
@@ -128,15 +138,15 @@ def _moments(game: Game) -> Iterator[str]:
     return (moment for moment, it_is in zip(_SAVES, holds, strict=True) if it_is)
 
 
-def _ending(casino: Casino, game: Game) -> Iterator[str]:
+def _ending(save_state: SaveState, game: GameState) -> Iterator[str]:
     total = game.totals[0]
     if game.mode is Mode.SOLO:
-        for points, _ in casino.tuning.paytable:
+        for points, _ in save_state.config.paytable:
             if total in (points - 1, points):
                 yield f"a solo total {'of exactly' if total == points else 'just under'} {points}"
     elif game.mode is Mode.DEALER:
         dealer = game.totals[1]
         outcome = "tie" if total == dealer else "win" if total > dealer else "loss"
         yield f"a {outcome} against the dealer"
-    if game.mode.is_staked and casino.is_broke:
+    if game.mode.is_staked and save_state.is_broke:
         yield "going broke"

@@ -1,4 +1,4 @@
-"""Plays outings on a board, and keeps count of what they reached and cost."""
+"""Plays episodes on a board, and keeps count of what they reached and cost."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from rig.jobs.explore.branches import branches_of
-from rig.jobs.explore.outing import Outing, PlainStep, verb_and_value
+from rig.jobs.explore.outing import Episode, PlainStep, verb_and_value
 from rig.jobs.explore.steering import Ground, Steering
 from rig.jobs.judge import Case, judge
 from rig.player import Player, PlayerSettings
@@ -23,7 +23,7 @@ _ERASED_PAGE = b"\xff" * PAGE_BYTES
 
 @dataclass(frozen=True)
 class Played:
-    outing: Outing  # Up to the step that failed, and without the steps that the rules forbade.
+    episode: Episode  # Up to the step that failed, and without the steps that the rules forbade.
     result: Result
 
     @property
@@ -39,7 +39,7 @@ def symptom_of(result: Result) -> str | None:
     return re.sub(r" of seat|[\d ]", "", f"{result.summary} {first_field}")
 
 
-class Course:
+class Explorer:
     def __init__(self, shelf: Shelf, most_saves: float) -> None:
         self._shelf = shelf
         self.most_saves = most_saves
@@ -49,19 +49,19 @@ class Course:
         self.steps = 0
         self.saves = 0
 
-    def wander(self, seed: int, outing: int, most_saves: float) -> Played:
-        def improvise(player: Player) -> tuple[Outing, Iterable[PlainStep]]:
+    def wander(self, seed: int, episode: int, most_saves: float) -> Played:
+        def improvise(player: Player) -> tuple[Episode, Iterable[PlainStep]]:
             def may_save() -> bool:
                 return bool(self.needs.saves) and self.saves + player.findings.saves < most_saves
 
-            ground = Ground(self._shelf.tuning, self.needs.full_build, may_save)
-            steering = Steering(seed, outing, ground, lambda: player.model)
+            ground = Ground(self._shelf.config, self.needs.full_build, may_save)
+            steering = Steering(seed, episode, ground, lambda: player.model)
             return steering.opening, steering.steps()
 
         return self._play(improvise)
 
-    def repeat(self, outing: Outing) -> Played:
-        return self._play(lambda _: (outing, outing.steps))
+    def repeat(self, episode: Episode) -> Played:
+        return self._play(lambda _: (episode, episode.steps))
 
     def can_afford(self, played: Played) -> bool:
         return self.saves + played.result.findings.saves <= self.most_saves
@@ -72,12 +72,12 @@ class Course:
             test(player)
 
         case = replace(case, needs=self.needs, only=self.board)
-        result = judge(self._shelf, from_blank_flash, case, PlayerSettings(self._shelf.tuning))
+        result = judge(self._shelf, from_blank_flash, case, PlayerSettings(self._shelf.config))
         self.saves += result.findings.saves
         return result
 
-    def _play(self, plan: Callable[[Player], tuple[Outing, Iterable[PlainStep]]]) -> Played:
-        made = Outing({})
+    def _play(self, plan: Callable[[Player], tuple[Episode, Iterable[PlainStep]]]) -> Played:
+        made = Episode({})
 
         def test(player: Player) -> None:
             nonlocal made
@@ -122,7 +122,7 @@ def _most_that_is_allowed(shelf: Shelf, *, may_save: bool) -> tuple[Needs, str]:
 
 
 def _erase_virtual_flash(player: Player) -> None:
-    """Where it can be done, no outing leans on the last one, so what is found repeats anywhere."""
+    """Where it can be done, no episode leans on the last one, so what is found repeats anywhere."""
     board = player.board
     if isinstance(board, Lease) and isinstance(board.device, VirtualDevice):
         for page in range(len(PAGE_NAMES)):

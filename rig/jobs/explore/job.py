@@ -10,7 +10,7 @@ from pathlib import Path
 
 from rig.files.storage import write_atomically
 from rig.jobs.explore.branches import all_branches
-from rig.jobs.explore.course import Course, Played, symptom_of
+from rig.jobs.explore.course import Explorer, Played, symptom_of
 from rig.jobs.explore.shrinking import shrink
 from rig.jobs.judge import Case
 from rig.report.commands import request_options, shell_line
@@ -35,7 +35,7 @@ class Exploration:
     request: ShelfRequest
     seed: int
     duration_s: float
-    outings: int | None
+    episodes: int | None
     saves: int | None
     out: Path | None
     reports: Path
@@ -43,7 +43,7 @@ class Exploration:
     def command(self) -> str:
         words = ["rig", "explore", "--seed", str(self.seed)]
         words += ["--duration", f"{math.ceil(self.duration_s)}s"]
-        words += [] if self.outings is None else ["--outings", str(self.outings)]
+        words += [] if self.episodes is None else ["--episodes", str(self.episodes)]
         words += [] if self.saves is None else ["--saves", str(self.saves)]
         return shell_line([*words, *request_options(self.request)])
 
@@ -64,21 +64,21 @@ def _explore(order: Exploration, say: Callable[[str], None], writer: RunWriter) 
         most_saves = SAVES_ON_REAL_FLASH if order.saves is None and wears else order.saves
         say(f"boards: {shelf.source}; seed {order.seed}")
         say(shelf.check_cost(most_saves))
-        course = Course(shelf, math.inf if most_saves is None else most_saves)
-        say(course.limitation and f"playing without saves: {course.limitation}")
-        return _Job(order, shelf, course, say).run(writer)
+        explorer = Explorer(shelf, math.inf if most_saves is None else most_saves)
+        say(explorer.limitation and f"playing without saves: {explorer.limitation}")
+        return _ExploreRun(order, shelf, explorer, say).run(writer)
 
 
-class _Job:
+class _ExploreRun:
     def __init__(
-        self, order: Exploration, shelf: Shelf, course: Course, say: Callable[[str], None]
+        self, order: Exploration, shelf: Shelf, explorer: Explorer, say: Callable[[str], None]
     ) -> None:
         self._order = order
         self._shelf = shelf
-        self._course = course
+        self._explorer = explorer
         self._say = say
         self._last: Played | None = None
-        self._outings = 0
+        self._episodes = 0
 
     def run(self, writer: RunWriter) -> int:
         shelf = self._shelf
@@ -99,9 +99,9 @@ class _Job:
                 result.again = self._same_hunt()
             if result.verdict is Verdict.PASSED:
                 result.notes += coverage
-                result.findings.saves = self._course.saves
-            if self._course.limitation:
-                result.findings.not_applicable("saves and whole games", self._course.limitation)
+                result.findings.saves = self._explorer.saves
+            if self._explorer.limitation:
+                result.findings.not_applicable("saves and whole games", self._explorer.limitation)
             entry = writer.add(result)
             self._say(writer.describe(entry) if entry.in_trouble else "")
         run = writer.finish(shelf.health(), stopped)
@@ -112,27 +112,27 @@ class _Job:
         return job_exit_status(run)
 
     def _hunt(self) -> None:
-        order, course = self._order, self._course
+        order, explorer = self._order, self._explorer
         started = time.monotonic()
-        saves = course.most_saves * _SHARE_OF_SAVES_FOR_THE_HUNT
+        saves = explorer.most_saves * _SHARE_OF_SAVES_FOR_THE_HUNT
         while True:
-            self._outings += 1
-            self._last = course.wander(order.seed, self._outings, saves)
+            self._episodes += 1
+            self._last = explorer.wander(order.seed, self._episodes, saves)
             elapsed_s = time.monotonic() - started
             if self._last.symptom:
-                self._say(f"outing {self._outings} failed, after {elapsed_s:.1f} s")
+                self._say(f"episode {self._episodes} failed, after {elapsed_s:.1f} s")
             if self._last.result.verdict is not Verdict.PASSED:
                 return
-            if self._outings == order.outings or elapsed_s > order.duration_s:
+            if self._episodes == order.episodes or elapsed_s > order.duration_s:
                 return
 
     def _coverage(self) -> list[str]:
-        course, branches = self._course, all_branches(self._shelf.tuning)
-        missed = [branch for branch in branches if not course.branches[branch]]
-        reached = [f"{name} ({course.branches[name]})" for name in branches if name not in missed]
+        explorer, branches = self._explorer, all_branches(self._shelf.config)
+        missed = [branch for branch in branches if not explorer.branches[branch]]
+        reached = [f"{name} ({explorer.branches[name]})" for name in branches if name not in missed]
         return [
-            f"{counted(self._outings, 'outing')}, {counted(course.steps, 'step')} and "
-            f"{counted(course.saves, 'save')} reached {len(reached)} of {len(branches)} "
+            f"{counted(self._episodes, 'episode')}, {counted(explorer.steps, 'step')} and "
+            f"{counted(explorer.saves, 'save')} reached {len(reached)} of {len(branches)} "
             "branches of the rules",
             *([f"reached: {', '.join(reached)}"] if reached else []),
             *([f"not reached: {', '.join(missed)}"] if missed else []),
@@ -140,8 +140,8 @@ class _Job:
 
     def _write_up(self, found: Played, folder: Path | None) -> Result:
         """Shrink the failure, write it out, and show that the file fails in the same way."""
-        course, order = self._course, self._order
-        course.board = found.result.board
+        explorer, order = self._explorer, self._order
+        explorer.board = found.result.board
         name = f"found by exploring with seed {order.seed}"
         path = order.out or (folder or order.reports) / "found.yaml"
         try:
@@ -154,7 +154,7 @@ class _Job:
         self._say(f"wrote {_length(best)} to {shown_path(path)}")
         result = None
         with contextlib.suppress(KeyboardInterrupt):  # The failure has been found all the same.
-            result = self._run_file(path) if course.can_afford(best) else None
+            result = self._run_file(path) if explorer.can_afford(best) else None
         if result and symptom_of(result) == found.symptom:
             return replace(result, again=self._pytest_command(path, result))
         note = "failed once, and not when it ran again: the fault may be intermittent"
@@ -165,7 +165,7 @@ class _Job:
     def _pytest_command(self, path: Path, result: Result) -> str:
         request = self._order.request
         options = request_options(request, shlex.split(result.again), prefix="--rig-")
-        options += [f"--rig-tuning={request.tuning_file}"] if request.tuning_file else []
+        options += [f"--rig-config={request.config_file}"] if request.config_file else []
         root = Path(request.root).resolve()
         # pytest would look for the shelf and firmware.yaml above the file.
         if not path.resolve().is_relative_to(root):
@@ -175,31 +175,34 @@ class _Job:
     def _same_hunt(self) -> str:
         """It ends at the same episode, with time to get there on a slower day."""
         order = self._order
-        return replace(order, outings=self._outings, duration_s=2 * order.duration_s).command()
+        return replace(order, episodes=self._episodes, duration_s=2 * order.duration_s).command()
 
     def _shrunk(self, found: Played) -> Played:
-        course = self._course
+        explorer = self._explorer
         is_physical = any(entry.physical for entry in self._shelf.entries)
         deadline = time.monotonic() + (_SHRINK_ON_HARDWARE_S if is_physical else _SHRINK_S)
         try:
-            if course.can_afford(found) and course.repeat(found.outing).symptom == found.symptom:
+            if (
+                explorer.can_afford(found)
+                and explorer.repeat(found.episode).symptom == found.symptom
+            ):
                 self._say(f"shrinking its {_length(found)}")
-                return shrink(course, found, deadline)
+                return shrink(explorer, found, deadline)
         except KeyboardInterrupt:
             self._say("interrupted, so the scenario is not shrunk")
         return found
 
     def _run_file(self, path: Path) -> Result:
-        (scenario,) = load_scenarios(path, self._shelf.tuning)
+        (scenario,) = load_scenarios(path, self._shelf.config)
         case = Case("explore", scenario.name, shown_path(path), scenario.line, seed=scenario.seed)
-        return self._course.judge(lambda player: run_scenario(scenario, player), case)
+        return self._explorer.judge(lambda player: run_scenario(scenario, player), case)
 
 
 def _length(played: Played) -> str:
-    return counted(len(played.outing.written_steps()), "step")
+    return counted(len(played.episode.written_steps()), "step")
 
 
 def _write(path: Path, name: str, played: Played) -> None:
-    outing = played.outing
-    steps = outing.written_steps() or ["settle"]  # The fault showed as the game began.
-    write_atomically(path, dump_scenario(name, outing.game, steps, outing.pace).encode())
+    episode = played.episode
+    steps = episode.written_steps() or ["settle"]  # The fault showed as the game began.
+    write_atomically(path, dump_scenario(name, episode.game, steps, episode.pace).encode())

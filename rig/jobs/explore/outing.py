@@ -13,7 +13,7 @@ def verb_and_value(step: PlainStep) -> tuple[str, Any]:
 
 
 @dataclass(frozen=True)
-class Outing:
+class Episode:
     game: dict[str, Any]
     pace: Pace = "hurried"
     steps: list[PlainStep] = field(default_factory=list)
@@ -26,7 +26,7 @@ class Outing:
     def part_count(self) -> int:
         return len(self.steps) + len(self.game) + 1
 
-    def keeping(self, kept: tuple[bool, ...]) -> "Outing":
+    def keeping(self, kept: tuple[bool, ...]) -> "Episode":
         """With only some of its parts: each step, each setting of the game, and the pace."""
         flags = iter(kept)
         steps = [step for step in self.steps if next(flags)]

@@ -1,4 +1,4 @@
-"""Cuts a failing outing down to the parts that matter."""
+"""Cuts a failing episode down to the parts that matter."""
 
 import time
 from contextlib import suppress
@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, Phase, find, settings
 from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
-from rig.jobs.explore.course import Course, Played
+from rig.jobs.explore.course import Explorer, Played
 
 _SEARCH = settings(
     max_examples=1000,
@@ -23,21 +23,21 @@ class _OutOfRoom(BaseException):
     """Time or saves have run out. Hypothesis would take an Exception for a finding."""
 
 
-def shrink(course: Course, found: Played, deadline: float) -> Played:
-    """The shortest outing with the same symptom that turns up in time."""
+def shrink(explorer: Explorer, found: Played, deadline: float) -> Played:
+    """The shortest episode with the same symptom that turns up in time."""
     best = found
-    while (shorter := _shrink_once(course, best, deadline)).outing.size < best.outing.size:
+    while (shorter := _shrink_once(explorer, best, deadline)).episode.size < best.episode.size:
         best = shorter
     return best
 
 
-def _shrink_once(course: Course, found: Played, deadline: float) -> Played:
+def _shrink_once(explorer: Explorer, found: Played, deadline: float) -> Played:
     """Hypothesis shrinks only what it has generated itself, so it is given switches to generate.
 
     A part is kept while its bytes are not zero. Random bytes keep all of them, which is the known
     failure, and shrinking the bytes toward zero then drops every part that it can.
     """
-    outing, best = found.outing, found
+    episode, best = found.episode, found
     verdicts: dict[tuple[bool, ...], bool] = {}
 
     def fails(switches: tuple[bytes, ...]) -> bool:
@@ -45,17 +45,17 @@ def _shrink_once(course: Course, found: Played, deadline: float) -> Played:
         kept = tuple(map(any, switches))
         if all(kept):
             verdicts[kept] = True
-        if time.monotonic() > deadline or not course.can_afford(found):
+        if time.monotonic() > deadline or not explorer.can_afford(found):
             raise _OutOfRoom
         if verdicts and kept not in verdicts:
-            played = course.repeat(outing.keeping(kept))
+            played = explorer.repeat(episode.keeping(kept))
             verdicts[kept] = played.symptom == found.symptom
-            if verdicts[kept] and played.outing.size < best.outing.size:
+            if verdicts[kept] and played.episode.size < best.episode.size:
                 best = played
         return verdicts.get(kept, False)
 
     # Switches of different sizes cannot be swapped, which would only try other parts at random.
-    switches = [st.binary(min_size=2 + n, max_size=2 + n) for n in range(outing.part_count)]
+    switches = [st.binary(min_size=2 + n, max_size=2 + n) for n in range(episode.part_count)]
     with suppress(NoSuchExample, _OutOfRoom):
         find(st.tuples(*switches), fails, settings=_SEARCH)
     return best

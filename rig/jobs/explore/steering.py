@@ -1,4 +1,4 @@
-"""Makes up an outing as it is played. Each has a theme that leads to some rare corner."""
+"""Makes up an episode as it is played. Each has a theme that leads to some rare corner."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -7,10 +7,20 @@ from itertools import cycle
 from typing import Any
 
 from rig.jobs.explore import hands
-from rig.jobs.explore.outing import Outing, PlainStep
+from rig.jobs.explore.outing import Episode, PlainStep
 from rig.player import Pace
 from rig.protocol.commands import MAX_SEED
-from rig.rules import LOWER_BOXES, Box, Casino, Dice, Felt, Game, Mode, Speed, Tuning
+from rig.rules import (
+    LOWER_BOXES,
+    Box,
+    Dice,
+    Felt,
+    FirmwareConfig,
+    GameState,
+    Mode,
+    SaveState,
+    Speed,
+)
 from rig.rules.boxes import BOXES
 from rig.rules.dice import DICE_COUNT
 from rig.rules.game import ROLLS_PER_TURN, ROUNDS
@@ -26,7 +36,7 @@ _EDGE_SEEDS = (0, 2**31, MAX_SEED)
 class Ground:
     """What the board allows."""
 
-    tuning: Tuning
+    config: FirmwareConfig
     is_full_build: bool
     may_save: Callable[[], bool]
 
@@ -34,8 +44,10 @@ class Ground:
 class Steering:
     """Every step is chosen after the one before it has run, by looking at the rig's model."""
 
-    def __init__(self, seed: int, outing: int, ground: Ground, look: Callable[[], Casino]) -> None:
-        self._chance = chance = random.Random(f"{seed} {outing}")
+    def __init__(
+        self, seed: int, episode: int, ground: Ground, look: Callable[[], SaveState]
+    ) -> None:
+        self._chance = chance = random.Random(f"{seed} {episode}")
         self._ground = ground
         self._look = look
         self._has_saved = False
@@ -44,10 +56,10 @@ class Steering:
         themes = [free, self._jokers, self._upper_bonus_edge, free, self._openings, finish]
         themes += [self._jokers, finish, free, finish, finish, self._many_saves]
         themes += [self._dealers_close_calls, self._yachts_elsewhere, self._house_alone]
-        laps, place = divmod(outing - 1, len(themes))
+        laps, place = divmod(episode - 1, len(themes))
         self._theme = themes[place]
         self._oddness = chance.choice([0.0, 0.1, 0.3])
-        goals = _finishing_goals(ground.tuning)
+        goals = _finishing_goals(ground.config)
         finishes = laps * themes.count(finish) + themes[:place].count(finish)
         self._goal = goals[finishes % len(goals)]
         modes = [Mode.SOLO, Mode.SOLO, Mode.DEALER]
@@ -58,7 +70,7 @@ class Steering:
         elif self._theme != self._upper_bonus_edge:
             modes += [Mode.SOLO, Mode.DEALER, Mode.PARTY2, Mode.PARTY3, Mode.PARTY4, Mode.PARTY4]
         pace: Pace = "player" if self._sometimes(0.1) else "hurried"
-        self.opening = Outing(self._new_game(chance.choice(modes)), pace)
+        self.opening = Episode(self._new_game(chance.choice(modes)), pace)
 
     def steps(self) -> Steps:
         yield from self._theme()
@@ -66,7 +78,7 @@ class Steering:
             yield from self._save_and_reboot()
 
     @property
-    def _game(self) -> Game:
+    def _game(self) -> GameState:
         game = self._look().game
         assert game is not None
         return game
@@ -75,7 +87,7 @@ class Steering:
         return self._chance.random() < share
 
     def _new_game(self, mode: Mode) -> dict[str, Any]:
-        chance, antes = self._chance, self._ground.tuning.antes
+        chance, antes = self._chance, self._ground.config.antes
         game: dict[str, Any] = {"mode": str(mode)}
         game["seed"] = chance.randrange(MAX_SEED + 1)
         if self._sometimes(0.5):
@@ -87,7 +99,7 @@ class Steering:
 
     def _options(self) -> dict[str, Any]:
         chance = self._chance
-        ante = chance.choice(self._ground.tuning.antes)
+        ante = chance.choice(self._ground.config.antes)
         return {
             "ante": ante,
             "speed": str(chance.choice(list(Speed))),
@@ -143,7 +155,7 @@ class Steering:
                 yield from self._turn((self._chance.randint(1, 6),) * DICE_COUNT, box)
 
     def _upper_bonus_edge(self) -> Steps:
-        wanted = self._ground.tuning.upper_bonus_from + self._chance.randint(-1, 1)
+        wanted = self._ground.config.upper_bonus_from + self._chance.randint(-1, 1)
         for dice, box in hands.upper_section(self._chance, wanted):
             yield from self._turn(dice, box)
 
@@ -276,9 +288,9 @@ def _dealer_ending_on(dice: Dice) -> dict[str, list[list[int]]]:
     return {"dealer": [list(dice)] * ROLLS_PER_TURN}
 
 
-def _finishing_goals(tuning: Tuning) -> list[tuple[Mode, int]]:
+def _finishing_goals(config: FirmwareConfig) -> list[tuple[Mode, int]]:
     """A solo game's total, or the lead over the dealer. The two take turns, rarest first."""
-    totals = [edge - short for short in (0, 1) for edge, _ in reversed(tuning.paytable)]
+    totals = [edge - short for short in (0, 1) for edge, _ in reversed(config.paytable)]
     leads = cycle([0, 1, -1])
     return [
         goal

@@ -8,7 +8,7 @@ from rig.camera import devices
 from rig.jobs.calibrate import calibrate_board
 from rig.jobs.init.pairing import board_faced
 from rig.jobs.init.shelving import Found, existing_shelf, write_shelf
-from rig.jobs.remarks import Remark, show
+from rig.jobs.remarks import CheckResult, show
 from rig.jobs.scaffold import lay_down
 from rig.shelf import discovery
 from rig.shelf.errors import BoardsBusy
@@ -57,32 +57,32 @@ def _survey(shelf: Shelf, sources: Sequence[str]) -> list[Found]:
     return [Found(entry, cameras.get(entry.name)) for entry in shelf.entries]
 
 
-def _wake(shelf: Shelf, name: str, held: ExitStack, leases: list[Lease]) -> Remark:
+def _wake(shelf: Shelf, name: str, held: ExitStack, leases: list[Lease]) -> CheckResult:
     """A board that does not answer still goes on the shelf, where `rig flash` can reach it."""
     try:
         lease = held.enter_context(shelf.claim(name, wait=False))
         lease.connect()
-        lease.hand_back()
+        lease.restore()
     except BoardsBusy as busy:
-        return Remark.advice("in use", busy.cause, "run this again later to find its camera")
+        return CheckResult.advice("in use", busy.cause, "run this again later to find its camera")
     except (RigError, FirmwareFailure) as problem:
-        return Remark.of("game", problem)
+        return CheckResult.of("game", problem)
     leases.append(lease)
-    return Remark("game", lease.firmware)
+    return CheckResult("game", lease.firmware)
 
 
 def _pair(
     shelf: Shelf, source: str, free: Sequence[Lease], cameras: dict[str, str]
-) -> Iterator[Remark]:
+) -> Iterator[CheckResult]:
     try:
-        lease = board_faced(source, free, shelf.tuning)
+        lease = board_faced(source, free, shelf.config)
     except (RigError, FirmwareFailure) as problem:
-        yield Remark.of("camera", problem)
+        yield CheckResult.of("camera", problem)
         return
     if lease is None:
         fix = "if it should, aim and focus it by `rig shot --camera`, and run this again"
-        yield Remark.advice("faces", "none of the boards", fix)
+        yield CheckResult.advice("faces", "none of the boards", fix)
         return
     cameras[lease.name] = source
-    yield Remark("faces", lease.name)
-    yield from calibrate_board(lease, shelf.tuning, source)
+    yield CheckResult("faces", lease.name)
+    yield from calibrate_board(lease, shelf.config, source)

@@ -49,8 +49,8 @@ def write_shelf(root: Path, found: Sequence[Found], may_flash: Callable[[], bool
             f"kept your own {DEFAULT_FILE}, and wrote {path.name} with what was found added: "
             "copy the new lines over"
         )
-    leave = "allowed" if flash_writes else "off, so scenarios that save are skipped"
-    return f"wrote {path.name}; flash writes are {leave}"
+    state = "allowed" if flash_writes else "off, so scenarios that save are skipped"
+    return f"wrote {path.name}; flash writes are {state}"
 
 
 def _shelf_board(name: str, found: Found, flash_writes: bool) -> ShelfBoard:

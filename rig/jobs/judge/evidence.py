@@ -4,17 +4,17 @@ from contextlib import suppress
 
 from rig.player.known_state import screenshot_after_fade
 from rig.shelf.lease import Lease
-from rig.verdict import Artifact, BoardFault, RigProblem
+from rig.verdict import Attachment, BoardFault, RigProblem
 
 _SCREENSHOT_SCALE = 3
 
 
-def gather_evidence(lease: Lease, problem: BaseException) -> list[Artifact]:
-    """Call this before the board is recovered or handed back, which would change its screen."""
+def gather_attachments(lease: Lease, problem: BaseException) -> list[Attachment]:
+    """Call this before the board is recovered or restored, which would change its screen."""
     connection = lease.connection
     records = [
-        Artifact("serial.log", "The serial log", connection.log().encode()),
-        Artifact(
+        Attachment("serial.log", "The serial log", connection.log().encode()),
+        Attachment(
             "test.trace",
             "The trace, for rig replay",
             connection.trace(virtual=lease.virtual).encode(),
@@ -24,11 +24,11 @@ def gather_evidence(lease: Lease, problem: BaseException) -> list[Artifact]:
     if lease.ready and not isinstance(problem, BoardFault):
         with suppress(RigProblem):
             pictures.append(_screenshot(lease))
-    return [*getattr(problem, "artifacts", ()), *pictures, *records]
+    return [*getattr(problem, "attachments", ()), *pictures, *records]
 
 
-def _screenshot(lease: Lease) -> Artifact:
+def _screenshot(lease: Lease) -> Attachment:
     from rig.camera.pictures import encode_png
 
     png = encode_png(screenshot_after_fade(lease.connection).picture, _SCREENSHOT_SCALE)
-    return Artifact("last-screen.png", "The screen when the test stopped", png)
+    return Attachment("last-screen.png", "The screen when the test stopped", png)

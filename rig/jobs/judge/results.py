@@ -7,7 +7,7 @@ from rig.jobs.judge.case import Case
 from rig.shelf.entries import Kind
 from rig.shelf.lease import Lease
 from rig.verdict import (
-    Artifact,
+    Attachment,
     Findings,
     FirmwareFailure,
     Result,
@@ -27,7 +27,7 @@ class Record:
     firmware: str = ""
     again: str = ""
     findings: Findings = field(default_factory=Findings)
-    artifacts: list[Artifact] = field(default_factory=list)
+    attachments: list[Attachment] = field(default_factory=list)
     ticks: int = 0
     round_trips: int = 0
     saves: int = 0
@@ -38,7 +38,7 @@ class Record:
         self.simulated = lease.entry.kind is Kind.SIMULATOR
         self.again = shlex.join(lease.again_options)
         self.findings = Findings(retries=self.findings.retries)
-        self.artifacts = []
+        self.attachments = []
         self.ticks -= lease.connection.ticks
         self.round_trips -= lease.connection.round_trips
 
@@ -74,8 +74,10 @@ class Record:
             step = self.findings.steps[-1]
             result.step, result.line = step.text, step.line or result.line
         # A problem that came to light before or after the attempt brings its own.
-        late = [each for each in getattr(problem, "artifacts", ()) if each not in self.artifacts]
-        result.artifacts = late + self.artifacts
+        late = [
+            each for each in getattr(problem, "attachments", ()) if each not in self.attachments
+        ]
+        result.attachments = late + self.attachments
         if isinstance(problem, FirmwareFailure):
             result.summary = problem.summary
             result.mismatches, result.notes = problem.mismatches, problem.notes

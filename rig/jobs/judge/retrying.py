@@ -66,7 +66,7 @@ class Retrying:
     ) -> Again | RigProblem:
         if crash := recovery.crash_in_the_test:
             return crash
-        was_only_slow = isinstance(fault, TimedOut) and recovery.cure == RESYNCHRONISING
+        was_only_slow = isinstance(fault, TimedOut) and recovery.action == RESYNCHRONISING
         if isinstance(fault, LeftGame) or was_only_slow:
             lease.vouch()
             return fault
@@ -74,11 +74,11 @@ class Retrying:
         self._bad_replies.append((step, _VARYING.sub("", bad_reply.summary)) if bad_reply else None)
         self._faults[lease.name] += 1
         self._strain[lease.name] += recovery.strain
-        if recovery.game_was_stuck and recovery.cure:
-            return self._after_hang(lease, fault, recovery.cure, step)
-        if recovery.cure in (None, POWER_CYCLE) and (error := self._fells_boards(lease, step)):
+        if recovery.game_was_stuck and recovery.action:
+            return self._after_hang(lease, fault, recovery.action, step)
+        if recovery.action in (None, POWER_CYCLE) and (error := self._fells_boards(lease, step)):
             return error
-        if recovery.cure is None:
+        if recovery.action is None:
             return Again(fault, "quarantine")
         if isinstance(fault, WedgedCam) and self._count(WedgedCam) > 1:
             return fault  # The test itself wedges it.
@@ -88,7 +88,7 @@ class Retrying:
                 lease.vouch()
                 return bad_reply
             return fault
-        return Again(fault, recovery.cure)
+        return Again(fault, recovery.action)
 
     def after_rig_error(self, lease: Lease, error: RigError) -> Again | RigProblem:
         if isinstance(error, UnreadableThrow) and self.reshakes < OTHER_SHAKES:
@@ -119,14 +119,14 @@ class Retrying:
         return fault
 
     def _after_hang(
-        self, lease: Lease, fault: BoardFault, cure: str, step: int
+        self, lease: Lease, fault: BoardFault, action: str, step: int
     ) -> Again | FirmwareFailure:
         self._hung_at.append(step)
         if self._hung_at.count(step) == 1 and len(self._hung_at) < HANGS_AT_DIFFERENT_STEPS:
             self._same_board = lease.name
-            return Again(fault, cure)
+            return Again(fault, action)
         return FirmwareFailure(
-            f"the firmware hangs: the game stopped, and did so again after {cure}",
+            f"the firmware hangs: the game stopped, and did so again after {action}",
             notes=[fault.cause],
         )
 

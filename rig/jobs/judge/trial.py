@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rig.jobs.judge.case import Case
-from rig.jobs.judge.evidence import gather_evidence
+from rig.jobs.judge.evidence import gather_attachments
 from rig.jobs.judge.results import Record
 from rig.jobs.judge.retrying import Again, Retrying
 from rig.jobs.judge.worn_flash import find_worn_chip
@@ -32,7 +32,7 @@ Settings = PlayerSettings | Callable[[Lease], PlayerSettings]
 
 
 def judge(shelf: Shelf, test: Callable[[Player], None], case: Case, settings: Settings) -> Result:
-    """BadInput, Ctrl-C and foreign exceptions propagate, once the board is handed back."""
+    """BadInput, Ctrl-C and foreign exceptions propagate, once the board is restored."""
     trial = Trial(shelf, case, settings)
     while True:
         error = None
@@ -57,7 +57,7 @@ class Trial:
         self._record = Record(board=case.only or "")
         self._lease: Lease | None = None
         self._player: Player | None = None
-        self._handed_back_at: int | None = None  # The round trips made by then.
+        self._restored_at: int | None = None  # The round trips made by then.
 
     def begin(self) -> Player:
         self._player = None
@@ -77,23 +77,23 @@ class Trial:
         lease = self._lease
         if lease is None:
             return self._result(_as_outcome(error))
-        self._handed_back_at = None
+        self._restored_at = None
         try:
             outcome = _as_outcome(error) or self._finish()
             self._record.close_attempt(lease)
             if outcome and not isinstance(outcome, Skip):
-                self._record.artifacts = gather_evidence(lease, outcome)
-            decision = self._clear_up(lease, outcome, hand_back=may_retry)
+                self._record.attachments = gather_attachments(lease, outcome)
+            decision = self._clear_up(lease, outcome, restore=may_retry)
             if isinstance(decision, LostSave):
                 decision = self._blame_lost_save(lease, decision)
         except BaseException:
             self._lease = None
             with lease:
-                lease.hand_back_in_haste()
+                lease.try_to_restore()
             raise
         self._record.saves += lease.saves
         if may_retry:
-            self._handed_back_at = lease.connection.round_trips
+            self._restored_at = lease.connection.round_trips
         if not isinstance(decision, Again):
             return self._result(decision)
         if not may_retry:
@@ -109,8 +109,8 @@ class Trial:
         if lease is None:
             return
         with lease:
-            is_used = lease.connection.round_trips != self._handed_back_at
-            if is_used and lease.is_held and (crash := _or_recover(lease, lease.hand_back)):
+            is_used = lease.connection.round_trips != self._restored_at
+            if is_used and lease.is_held and (crash := _or_recover(lease, lease.restore)):
                 raise crash
 
     def _settings_for(self, lease: Lease) -> PlayerSettings:
@@ -126,7 +126,7 @@ class Trial:
             return _as_outcome(problem)
         return None
 
-    def _clear_up(self, lease: Lease, outcome: Outcome, *, hand_back: bool) -> Outcome | Again:
+    def _clear_up(self, lease: Lease, outcome: Outcome, *, restore: bool) -> Outcome | Again:
         """Leave the board fit for the next test, and decide what becomes of this one."""
         if isinstance(outcome, BoardFault):
             step = len(self._record.findings.steps)
@@ -135,7 +135,7 @@ class Trial:
         if isinstance(outcome, Crash | SimulatorBug):
             lease.recover(outcome)
             return outcome
-        late_failure = _or_recover(lease, lease.hand_back if hand_back else lease.connect)
+        late_failure = _or_recover(lease, lease.restore if restore else lease.connect)
         if late_failure and not isinstance(outcome, FirmwareFailure):
             return late_failure
         if isinstance(outcome, RigError):

@@ -4,6 +4,7 @@ Only a board on which no save lands, while saves land on another, is suspect. A 
 now and then, or that lands wrong, stays the firmware's failure.
 """
 
+from rig.games.chyacht import wire
 from rig.player.player import Player
 from rig.player.settings import PlayerSettings
 from rig.protocol import SavePage, commands
@@ -98,12 +99,12 @@ def _a_save_lands(lease: Lease, settings: PlayerSettings) -> bool | None:
         player.new_game()
         player.save()  # No two of the player's saves hold the same purse.
         after = _loaded_purse(lease)
-        player.hand_back()
+        player.restore()
     except BoardFault as fault:
         lease.recover(fault)
         return None
     except BaseException as problem:
-        lease.hand_back_in_haste()
+        lease.try_to_restore()
         if isinstance(problem, RigProblem):
             return None
         raise
@@ -111,5 +112,5 @@ def _a_save_lands(lease: Lease, settings: PlayerSettings) -> bool | None:
 
 
 def _loaded_purse(lease: Lease) -> int:
-    lease.connection.send(commands.soft_reboot())
+    lease.connection.send(wire.soft_reboot())
     return lease.connection.state().purse

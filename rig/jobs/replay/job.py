@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rig.jobs.replay.differences import Difference
 from rig.jobs.replay.playback import Playback
-from rig.jobs.replay.staging import Stage
+from rig.jobs.replay.staging import ReplayBoards
 from rig.jobs.replay.trace import Trace, load_trace
 from rig.shelf.entries import BoardEntry
 from rig.shelf.request import ShelfRequest
@@ -16,7 +16,7 @@ from rig.shelf.shelf import Shelf
 from rig.verdict import BoardFault, ExitStatus, FirmwareFailure, RigError, Skip
 
 
-class Outcome(StrEnum):
+class ReplayOutcome(StrEnum):
     SAME = "the same"
     DIFFERENT = "different"
     REFUSED = "refused"
@@ -26,29 +26,31 @@ class Outcome(StrEnum):
 def replay(request: ShelfRequest, paths: Sequence[Path]) -> ExitStatus:
     traces = [load_trace(path) for path in paths]
     selection = select_boards(request)
-    outcomes: Counter[Outcome] = Counter()
+    outcomes: Counter[ReplayOutcome] = Counter()
     with Shelf(request, selection) as shelf:
-        stage = Stage(request, selection, shelf)
+        boards = ReplayBoards(request, selection, shelf)
         for entry in shelf.entries:
             for trace in traces:
-                outcome, line, text = _replay_one(stage, trace, entry)
+                outcome, line, text = _replay_one(boards, trace, entry)
                 outcomes[outcome] += 1
                 place = f"{trace.path}:{line}" if line else trace.path
                 print(f"{place}: board {entry.name}: {text}", flush=True)
-        print(", ".join(f"{outcomes[each]} {each}" for each in Outcome if outcomes[each]))
+        print(", ".join(f"{outcomes[each]} {each}" for each in ReplayOutcome if outcomes[each]))
         for notice in shelf.notices():
             print(notice)
-    if outcomes[Outcome.DIFFERENT]:
+    if outcomes[ReplayOutcome.DIFFERENT]:
         return ExitStatus.FIRMWARE_FAILED
-    if outcomes[Outcome.RIG_ERROR] or not outcomes[Outcome.SAME]:
+    if outcomes[ReplayOutcome.RIG_ERROR] or not outcomes[ReplayOutcome.SAME]:
         return ExitStatus.RIG_ERROR
     return ExitStatus.PASSED
 
 
-def _replay_one(stage: Stage, trace: Trace, entry: BoardEntry) -> tuple[Outcome, int | None, str]:
+def _replay_one(
+    boards: ReplayBoards, trace: Trace, entry: BoardEntry
+) -> tuple[ReplayOutcome, int | None, str]:
     try:
-        with stage.ready_for(trace, entry) as lease:
-            playback = Playback(trace, lease, stage.shelf.tuning)
+        with boards.ready_for(trace, entry) as lease:
+            playback = Playback(trace, lease, boards.shelf.config)
             ticks_before = lease.connection.ticks
             try:
                 difference = next(playback.differences(), None)
@@ -60,14 +62,14 @@ def _replay_one(stage: Stage, trace: Trace, entry: BoardEntry) -> tuple[Outcome,
             if playback.breakdown and not entry.virtual:
                 lease.recover(playback.breakdown)
     except Skip as refusal:
-        return Outcome.REFUSED, None, f"refused: {refusal}"
+        return ReplayOutcome.REFUSED, None, f"refused: {refusal}"
     except RigError as error:
-        return Outcome.RIG_ERROR, None, f"rig error: {error}"
+        return ReplayOutcome.RIG_ERROR, None, f"rig error: {error}"
     except FirmwareFailure as failure:
-        return Outcome.DIFFERENT, None, f"failed before the trace began: {failure}"
+        return ReplayOutcome.DIFFERENT, None, f"failed before the trace began: {failure}"
     if difference:
-        return Outcome.DIFFERENT, difference.line, _describe(difference)
-    return Outcome.SAME, None, f"no difference in {ticks:,} ticks{_unchecked(playback)}"
+        return ReplayOutcome.DIFFERENT, difference.line, _describe(difference)
+    return ReplayOutcome.SAME, None, f"no difference in {ticks:,} ticks{_unchecked(playback)}"
 
 
 def _describe(difference: Difference) -> str:

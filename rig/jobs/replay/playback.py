@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import cast
 
+from rig.games.chyacht import wire
 from rig.jobs.replay.differences import Difference, Expectations, page_difference
-from rig.jobs.replay.trace import Ending, Item, Known, Page, Reset, Run, Say, Trace
+from rig.jobs.replay.trace import Item, Known, Page, ResetLine, Say, TickRun, Trace, TraceEnd
 from rig.player.known_state import reach_known_state
 from rig.protocol import State, commands
 from rig.protocol.errors import Crash, Hang, SimulatorBug
 from rig.protocol.transcript import picture_digest
-from rig.rules import Tuning
+from rig.rules import FirmwareConfig
 from rig.shelf.lease import Lease
 from rig.shelf.virtual_device import VirtualDevice
 from rig.verdict import FirmwareFailure
@@ -23,14 +24,14 @@ _ONE_TICK = commands.ticks(1)
 
 
 class Playback:
-    def __init__(self, trace: Trace, lease: Lease, tuning: Tuning) -> None:
+    def __init__(self, trace: Trace, lease: Lease, config: FirmwareConfig) -> None:
         self.unchecked_pages = 0
         self.unchecked_pictures = 0
         self.breakdown: FirmwareFailure | Hang | None = None  # What stopped the game, if anything.
         self._trace = trace
         self._lease = lease
         self._connection = lease.connection
-        self._tuning = tuning
+        self._config = config
         self._expectations = Expectations()
         self._last_sent = ""
 
@@ -52,16 +53,16 @@ class Playback:
         match item:
             case Say():
                 yield from self._say(item)
-            case Run():
+            case TickRun():
                 yield from self._run(item)
             case Page():
                 yield from self._page(item)
-            case Ending():
+            case TraceEnd():
                 yield from self._end(item)
             case Known():
-                reach_known_state(self._connection, item.options, self._tuning)
+                reach_known_state(self._connection, item.options, self._config)
                 self._expectations.forget()
-            case Reset():
+            case ResetLine():
                 self._lease.reset()
                 self._expectations.forget()
 
@@ -89,14 +90,14 @@ class Playback:
         if (actual := picture_digest(self._connection.screenshot().raw)) != recorded:
             yield Difference(line, self._when, f"picture {recorded}", f"picture {actual}")
 
-    def _run(self, run: Run) -> Iterator[Difference]:
+    def _run(self, run: TickRun) -> Iterator[Difference]:
         connection = self._connection
         connection.send(_ONE_TICK)
         agreed: State | None = None
         for tick in range(1, run.ticks + 1):
             # Each H shares its round trip with the next tick, which halves their number.
             following = (_ONE_TICK,) if tick < run.ticks else ()
-            state = cast(State, connection.send(commands.state(), *following)[0])
+            state = cast(State, connection.send(wire.state(), *following)[0])
             if state is not agreed and str(state) != run.state:
                 when = f"on tick {tick} of these {run.ticks}, {self._when}"
                 yield Difference(run.line, when, run.state, str(state))
@@ -114,7 +115,7 @@ class Playback:
             actual = (pages.a, pages.b)[page.page]
             yield from filter(None, [page_difference(page.line, page.page, page.data, actual)])
 
-    def _end(self, ending: Ending) -> Iterator[Difference]:
+    def _end(self, ending: TraceEnd) -> Iterator[Difference]:
         kind, description = _ENDINGS[ending.how]
         try:
             for self._last_sent in ending.texts:

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from rig.games.chyacht import wire
 from rig.jobs.replay.playback import Playback
-from rig.jobs.replay.trace import Known, Page, Reset, Run, Say, Trace
+from rig.jobs.replay.trace import Known, Page, ResetLine, Say, TickRun, Trace
 from rig.player.known_state import probe_full_build, reach_known_state
 from rig.protocol import commands
 from rig.shelf.entries import BoardEntry, Kind
@@ -24,7 +25,7 @@ _BLIND_TO_FLASH = "?!LRFMK"
 
 
 @dataclass(frozen=True)
-class Stage:
+class ReplayBoards:
     """The boards of one `rig replay`."""
 
     request: ShelfRequest
@@ -38,19 +39,19 @@ class Stage:
             isinstance(item, Page) and item.overwrite for item in trace.items
         ):
             raise Skip("it overwrites the save pages, which only the virtual board allows")
-        if not entry.can_reset and any(isinstance(item, Reset) for item in trace.items):
+        if not entry.can_reset and any(isinstance(item, ResetLine) for item in trace.items):
             raise Skip("it resets the board, and a simulator cannot be reset")
         if entry.virtual:
             with self._made_to_measure(trace, entry, self.request) as lease:
                 yield lease
             return
-        saves = self._rehearse(trace) if entry.physical else 0
+        saves = self._dry_run(trace) if entry.physical else 0
         with self.shelf.lease(only=entry.name) as lease:
             try:
                 self._prepare(trace, lease, saves)
                 yield lease
             finally:
-                lease.hand_back_in_haste()
+                lease.try_to_restore()
 
     @contextmanager
     def _made_to_measure(
@@ -73,27 +74,27 @@ class Stage:
                 lease.connect(wait=True)
                 yield lease
 
-    def _rehearse(self, trace: Trace) -> int:
+    def _dry_run(self, trace: Trace) -> int:
         """Try it on the model, to learn what it would do to a real board. Gives its saves."""
         if trace.from_fresh_boot and (reason := _why_it_needs_blank_flash(trace)):
             raise Skip(f"it needs blank flash, since {reason}")
         with self._made_to_measure(trace, _STAND_IN, replace(self.request, faults=())) as lease:
-            for _ in Playback(trace, lease, self.shelf.tuning).differences():
+            for _ in Playback(trace, lease, self.shelf.config).differences():
                 pass
             assert isinstance(lease.device, VirtualDevice)
             saves = lease.device.process.counts()["flash_writes"]
             try:
-                reach_known_state(lease.connection, tuning=self.shelf.tuning)
+                reach_known_state(lease.connection, config=self.shelf.config)
             except WedgedCam:
                 raise Skip("it wedges the dice cam") from None
         return saves
 
     def _prepare(self, trace: Trace, lease: Lease, saves: int) -> None:
-        tuning, is_simulator = self.shelf.tuning, lease.entry.kind is Kind.SIMULATOR
+        config, is_simulator = self.shelf.config, lease.entry.kind is Kind.SIMULATOR
         if is_simulator:
             _restart(lease)
         if trace.build:
-            build = "full" if probe_full_build(lease.connection, tuning) else "lean"
+            build = "full" if probe_full_build(lease.connection, config) else "lean"
             if build != trace.build:
                 raise Skip(f"it is of a {trace.build} build, and the board has a {build} one")
             if is_simulator:
@@ -105,8 +106,8 @@ class Stage:
         for _ in range(saves):
             lease.before_save()
         if trace.from_fresh_boot:
-            reach_known_state(lease.connection, tuning=tuning)
-            lease.connection.send(commands.purse(tuning.starting_purse))
+            reach_known_state(lease.connection, config=config)
+            lease.connection.send(wire.purse(config.starting_purse))
 
 
 def _restart(lease: Lease) -> None:
@@ -120,9 +121,9 @@ def _why_it_needs_blank_flash(trace: Trace) -> str | None:
         text = item.text.replace(" ", "") if isinstance(item, Say) else ""
         if isinstance(item, Page):
             return f"line {item.line} checks a save page"
-        if isinstance(item, Reset) or text.startswith("V"):
+        if isinstance(item, ResetLine) or text.startswith("V"):
             return f"line {item.line} loads the save"
         in_a_game = in_a_game or text.startswith(_STARTS_A_GAME) or isinstance(item, Known)
-        if not in_a_game and (isinstance(item, Run) or text[:1] not in _BLIND_TO_FLASH):
+        if not in_a_game and (isinstance(item, TickRun) or text[:1] not in _BLIND_TO_FLASH):
             return f"line {item.line} comes before any new game"
     return None

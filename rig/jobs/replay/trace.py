@@ -26,7 +26,7 @@ class Say:
 
 
 @dataclass(frozen=True)
-class Run:
+class TickRun:
     """Single ticks, each of which ends in this state."""
 
     line: int
@@ -49,12 +49,12 @@ class Known:
 
 
 @dataclass(frozen=True)
-class Reset:
+class ResetLine:
     line: int
 
 
 @dataclass(frozen=True)
-class Ending:
+class TraceEnd:
     """The last commands, which were never answered."""
 
     line: int
@@ -62,7 +62,7 @@ class Ending:
     texts: list[str]
 
 
-Item = Say | Run | Page | Known | Reset | Ending
+Item = Say | TickRun | Page | Known | ResetLine | TraceEnd
 
 
 @dataclass
@@ -103,12 +103,12 @@ class _Parser:
             "pictures": self._pictures,
             "tumbles": self._tumbles,
             "known": self._known,
-            "reset": lambda _: self._items.append(Reset(self._line)),
+            "reset": lambda _: self._items.append(ResetLine(self._line)),
             "ends": self._ending,
         }
 
     def take(self, number: int, line: str) -> None:
-        has_ended = bool(self._items) and isinstance(self._items[-1], Ending)
+        has_ended = bool(self._items) and isinstance(self._items[-1], TraceEnd)
         if not line or line.startswith("#") or has_ended:
             return
         self._line = number
@@ -128,7 +128,7 @@ class _Parser:
             if isinstance(item, Say) and commands.raw(item.text).letter and not item.replies:
                 cause = f"`{item.text}` has no reply; is the trace cut short?"
                 raise BadInput(cause, self._trace.path, item.line)
-        if not any(isinstance(item, Say | Run | Ending) for item in self._items):
+        if not any(isinstance(item, Say | TickRun | TraceEnd) for item in self._items):
             raise BadInput("the trace sends nothing, so it checks nothing", self._trace.path)
         return self._trace
 
@@ -151,7 +151,7 @@ class _Parser:
             raise ValueError(f"expected a count and a whole STATE line, not {quoted(text)}")
         ticks = _number(count, "a count of ticks", 1, MAX_TICKS)
         self._count_ticks(ticks)
-        self._items.append(Run(self._line, ticks, state))
+        self._items.append(TickRun(self._line, ticks, state))
 
     def _page(self, mark: str, text: str) -> None:
         digits = "".join(text.split())
@@ -184,7 +184,7 @@ class _Parser:
         while self._items and isinstance(last := self._items[-1], Say) and not last.replies:
             texts.insert(0, last.text)
             self._items.pop()
-        self._items.append(Ending(self._line, _choice("ending", text, _ENDINGS), texts))
+        self._items.append(TraceEnd(self._line, _choice("ending", text, _ENDINGS), texts))
 
     def _count_ticks(self, ticks: int) -> None:
         self._ticks += ticks

@@ -14,7 +14,7 @@ from rig.jobs.selftest.suite import load_suite
 from rig.jobs.selftest.trials import CleanRun, Hunt, hunt, run_clean
 from rig.jobs.selftest.wording import conclude, describe_clean_run, describe_hunt
 from rig.verdict import ExitStatus, RigError
-from rig.virtual.faults import FAULTS, Fault
+from rig.virtual.faults import FAULTS, PlantedFault
 
 
 class Selftest:
@@ -26,7 +26,7 @@ class Selftest:
         self._hunts: list[Hunt] = []
         self._runs: list[CleanRun] = []
 
-    def plant(self, faults: Sequence[Fault], seed: int) -> ExitStatus:
+    def plant(self, faults: Sequence[PlantedFault], seed: int) -> ExitStatus:
         """With only some faults chosen, the clean board runs just their catchers."""
         is_whole = len(faults) == len(FAULTS)
         with self._pool() as pool:

@@ -21,15 +21,15 @@ class Suite:
         project = find_project(folder)
         self.root = project.root if project.settings_file else folder.resolve().parent
         with self.open_board() as shelf:
-            tuning = shelf.tuning
+            config = shelf.config
         files = sorted(path for pattern in ("*.yaml", "*.yml") for path in folder.glob(pattern))
-        self.scenarios = [each for path in files for each in load_scenarios(path, tuning)]
+        self.scenarios = [each for path in files for each in load_scenarios(path, config)]
         if not self.scenarios:
             raise BadInput(
                 "there are no scenarios here; `rig init` lays down the shipped ones", folder
             )
         goldens = Goldens(self.root / "fixtures" / "goldens", "virtual")
-        self._settings = PlayerSettings(tuning, goldens)
+        self._settings = PlayerSettings(config, goldens)
 
     def open_board(self, *faults: str) -> Shelf:
         """One virtual board, whatever else is on the project's shelf."""
@@ -52,7 +52,7 @@ class Suite:
             seed=scenario.seed,
         )
         result = judge(shelf, partial(run_scenario, scenario), case, self._settings)
-        result.artifacts = []  # pytest gives the evidence; here it would only fill the memory.
+        result.attachments = []  # pytest gives them; here they would only fill the memory.
         return result
 
 

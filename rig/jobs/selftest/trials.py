@@ -9,7 +9,7 @@ from rig.jobs.selftest.suite import load_suite, scenario_id
 from rig.shelf.shelf import Shelf
 from rig.shelf.virtual_device import VirtualDevice
 from rig.verdict import Result, Verdict
-from rig.virtual.faults import FAULTS, Kind
+from rig.virtual.faults import FAULTS, FaultKind
 from rig.virtual.process import VirtualProcess
 
 
@@ -37,7 +37,7 @@ def hunt(folder: Path, fault_name: str) -> Hunt:
         faulty = stack.enter_context(suite.open_board(fault.name))
         clean = stack.enter_context(suite.open_board())
         for scenario in suite.likeliest_first(fault.likeliest):
-            if fault.kind is Kind.SAVES and scenario.needs.saves:
+            if fault.kind is FaultKind.SAVES and scenario.needs.saves:
                 # Last night's run of the same scenario is what hides a lost write best.
                 suite.run(scenario, clean)
                 _copy_flash(_process_of(clean), _process_of(faulty))

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from rig.jobs.judge import Case, judge
-from rig.jobs.soak.journal import Journal
+from rig.jobs.soak.journal import SoakJournal
 from rig.jobs.soak.plan import SoakPlan
 from rig.jobs.soak.tally import CycleRecord, FailureRecord
 from rig.player import Player, PlayerSettings
@@ -22,34 +22,34 @@ Command = Callable[[SoakPlan, Sequence[str]], str]
 
 class BoardSoak:
     def __init__(
-        self, entry: BoardEntry, plan: SoakPlan, journal: Journal, stop: threading.Event
+        self, entry: BoardEntry, plan: SoakPlan, journal: SoakJournal, stop: threading.Event
     ) -> None:
         self.name = entry.name
         self.plan = plan
-        self.tally = journal.tallies[entry.name]
+        self.statistics = journal.statistics[entry.name]
         self._entry = entry
         self._journal = journal
         self._stop = stop
 
     @property
     def fraction_done(self) -> float:
-        return self.plan.fraction_done(self.tally.cycles, self.tally.seconds)
+        return self.plan.fraction_done(self.statistics.cycles, self.statistics.seconds)
 
     @property
     def has_work_left(self) -> bool:
-        return self.fraction_done < 1 and self.tally.failure is None
+        return self.fraction_done < 1 and self.statistics.failure is None
 
     def run(self, shelf: Shelf, settings: PlayerSettings, command: Command) -> Entry:
         result = self._result(shelf, settings, command)
-        tally = self.tally
+        statistics = self.statistics
         figures = SoakFigures(
             self.plan.first_cycle,
             self.plan.hard_every,
-            cycles=tally.cycles,
-            hard_resets=tally.hard_resets,
-            page_reads=tally.page_checks,
-            ticks=tally.ticks,
-            duration_s=round(tally.seconds, 3),
+            cycles=statistics.cycles,
+            hard_resets=statistics.hard_resets,
+            page_reads=statistics.page_checks,
+            ticks=statistics.ticks,
+            duration_s=round(statistics.seconds, 3),
         )
         return Entry(**vars(result), soak=figures)
 
@@ -57,8 +57,8 @@ class BoardSoak:
         needs = Needs(saves=int(self.has_work_left))
         name = f"soak on {self.name}"
         case = Case(f"soak[{self.name}]", name, needs=needs, only=self.name, seed=self.plan.seed)
-        if self.tally.failure:
-            return self._earlier_failure(case, self.tally.failure)
+        if self.statistics.failure:
+            return self._earlier_failure(case, self.statistics.failure)
         result = self._judge_while_it_advances(shelf, case, settings)
         cycle = self._next_cycle
         result.again = command(self.plan.spanning(self.plan.first_cycle, cycle), self._options)
@@ -75,11 +75,11 @@ class BoardSoak:
 
     @property
     def _next_cycle(self) -> int:
-        return self.plan.first_cycle + self.tally.cycles
+        return self.plan.first_cycle + self.statistics.cycles
 
     @property
     def _game_from(self) -> int:
-        return self.tally.game_from or self.plan.first_cycle
+        return self.statistics.game_from or self.plan.first_cycle
 
     def _judge_while_it_advances(
         self, shelf: Shelf, case: Case, settings: PlayerSettings
@@ -87,11 +87,11 @@ class BoardSoak:
         """The judge forgives a test only a few rig faults, and a night's soak may meet more."""
         earlier: Result | None = None
         while True:
-            cycles_before = self.tally.cycles
+            cycles_before = self.statistics.cycles
             result = judge(shelf, self._soak, case, settings)
             if earlier:
                 _carry_over(earlier, result)
-            if result.verdict is not Verdict.RIG_ERROR or self.tally.cycles == cycles_before:
+            if result.verdict is not Verdict.RIG_ERROR or self.statistics.cycles == cycles_before:
                 return result
             earlier = result
 
@@ -104,7 +104,7 @@ class BoardSoak:
             if self._stop.is_set():
                 raise Skip("the soak was stopped before its end")
             self._cycle(player, cycles)
-        if not self.tally.page_checks:
+        if not self.statistics.page_checks:
             cycles.note_unread_pages()
 
     def _cycle(self, player: Player, cycles: SaveCycles) -> None:
@@ -131,7 +131,9 @@ class BoardSoak:
             Verdict.FAILED,
             step=f"cycle {failure.cycle}",
             summary=failure.failure,
-            notes=["this was before the soak was resumed: its evidence is in that run's report"],
+            notes=[
+                "this was before the soak was resumed: its attachments are in that run's report"
+            ],
             board=self.name,
             virtual=self._entry.virtual,
             simulated=self._entry.kind is Kind.SIMULATOR,
@@ -150,4 +152,4 @@ def _carry_over(earlier: Result, result: Result) -> None:
     if result.summary != earlier.summary:
         retries.append(Retry(earlier.board, earlier.summary, "carrying on from that cycle"))
     result.findings.retries[:0] = retries
-    result.artifacts = result.artifacts or (earlier.artifacts if result.summary else [])
+    result.attachments = result.attachments or (earlier.attachments if result.summary else [])

@@ -10,11 +10,11 @@ from rich.console import Console
 
 from rig.jobs.cancelling import GRACE_S
 from rig.jobs.soak.board import BoardSoak
-from rig.jobs.soak.journal import VERSION, Heading, Journal
+from rig.jobs.soak.journal import VERSION, Heading, SoakJournal
 from rig.jobs.soak.order import SoakOrder
 from rig.jobs.soak.plan import SoakPlan
 from rig.jobs.soak.progress import Progress
-from rig.jobs.soak.tally import Tally
+from rig.jobs.soak.tally import SoakStatistics
 from rig.player import PlayerSettings
 from rig.report.records import INTERRUPTED, About, Series
 from rig.report.status import job_exit_status
@@ -36,23 +36,23 @@ def _soak(order: SoakOrder, console: Console, writer: RunWriter) -> int:
     if not (order.resume or order.resume_from):
         plan = order.new_plan()
         with open_shelf(order.request) as shelf:
-            job = _Job(order, plan, shelf, Journal.new_in(order.reports), console)
+            job = _SoakRun(order, plan, shelf, SoakJournal.new_in(order.reports), console)
             job.state_cost()
             with job.journal.held():
                 return job.run(writer)
-    journal = Journal.at(order.resume_from or Journal.newest_in(order.reports))
+    journal = SoakJournal.at(order.resume_from or SoakJournal.newest_in(order.reports))
     with journal.held():
         heading = journal.load()
         order = replace(order, request=order.resumed_request(heading))
         plan = order.resumed_plan(heading.plan)
         with open_shelf(order.request) as shelf:
             _require_same_boards(shelf, heading, journal)
-            job = _Job(order, plan, shelf, journal, console)
+            job = _SoakRun(order, plan, shelf, journal, console)
             job.state_cost()
             return job.run(writer)
 
 
-def _require_same_boards(shelf: Shelf, heading: Heading, journal: Journal) -> None:
+def _require_same_boards(shelf: Shelf, heading: Heading, journal: SoakJournal) -> None:
     names = [entry.name for entry in shelf.entries]
     if sorted(names) != sorted(heading.names):
         raise BadInput(
@@ -62,22 +62,24 @@ def _require_same_boards(shelf: Shelf, heading: Heading, journal: Journal) -> No
         )
 
 
-class _Job:
+class _SoakRun:
     def __init__(
-        self, order: SoakOrder, plan: SoakPlan, shelf: Shelf, journal: Journal, console: Console
+        self, order: SoakOrder, plan: SoakPlan, shelf: Shelf, journal: SoakJournal, console: Console
     ) -> None:
         self.journal = journal
         self._order = order
         self._plan = plan
         self._shelf = shelf
         self._console = console
-        self._settings = PlayerSettings(shelf.tuning)
+        self._settings = PlayerSettings(shelf.config)
         self._stop = threading.Event()
 
     def state_cost(self) -> None:
         """Or refuse, before anything is saved."""
         shelf = self._shelf
-        done = min(self.journal.tallies.get(it.name, Tally()).cycles for it in shelf.entries)
+        done = min(
+            self.journal.statistics.get(it.name, SoakStatistics()).cycles for it in shelf.entries
+        )
         saves = None if self._plan.cycles is None else max(self._plan.cycles - done, 0)
         cost = shelf.check_cost(saves, each=True)
         shelf.suitable(Needs(saves=int(saves != 0)))
@@ -97,7 +99,7 @@ class _Job:
             writer.add_series(series)
         run = writer.finish(shelf.health(), INTERRUPTED if self._stop.is_set() else "")
         self._say(*(writer.describe(entry) for entry in run.results if entry.in_trouble))
-        if any(each.has_work_left and each.tally.cycles for each in soaks):
+        if any(each.has_work_left and each.statistics.cycles for each in soaks):
             self._say(f"to carry on: {self._order.resume_command(self.journal.path)}")
         self._say(*writer.closing_lines(), *summary_lines(run))
         return job_exit_status(run)
@@ -160,7 +162,7 @@ def _in_background(work: Callable[[], Result]) -> Future[Result]:
 
 
 def _plots(soaks: Sequence[BoardSoak]) -> list[Series]:
-    means = {each.name: each.tally.means() for each in soaks if each.tally.cycles}
+    means = {each.name: each.statistics.means() for each in soaks if each.statistics.cycles}
     if not means:
         return []
     times = {name: [(float(it[0]), it[1]) for it in points] for name, points in means.items()}

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from rig.files.storage import write_atomically
 from rig.jobs.soak.plan import SoakPlan
-from rig.jobs.soak.tally import CycleRecord, FailureRecord, Tally
+from rig.jobs.soak.tally import CycleRecord, FailureRecord, SoakStatistics
 from rig.verdict import BadInput, RigError
 
 VERSION = 1
@@ -41,21 +41,21 @@ Record = Heading | CycleRecord | FailureRecord
 _RECORD: TypeAdapter[Record] = TypeAdapter(Record)
 
 
-class Journal:
+class SoakJournal:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.heading: Heading | None = None
-        self.tallies: dict[str, Tally] = {}
+        self.statistics: dict[str, SoakStatistics] = {}
         self._whole_bytes = 0
         self._mutex = threading.Lock()
 
     @classmethod
-    def new_in(cls, reports: Path) -> "Journal":
+    def new_in(cls, reports: Path) -> "SoakJournal":
         started = f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%fZ}"
         return cls(reports / FOLDER / f"{started}-{os.getpid()}.jsonl")
 
     @classmethod
-    def at(cls, path: Path) -> "Journal":
+    def at(cls, path: Path) -> "SoakJournal":
         if not path.is_file():
             raise BadInput("there is no such file to resume from", path)
         return cls(path)
@@ -114,11 +114,13 @@ class Journal:
     def _take(self, record: Record) -> None:
         if isinstance(record, Heading):
             self.heading = record
-            self.tallies = {name: self.tallies.get(name, Tally()) for name in record.names}
+            self.statistics = {
+                name: self.statistics.get(name, SoakStatistics()) for name in record.names
+            }
         elif isinstance(record, CycleRecord):
-            self.tallies[record.board].add(record)
+            self.statistics[record.board].add(record)
         else:
-            self.tallies[record.board].failure = record
+            self.statistics[record.board].failure = record
 
     def _parse(self, line: bytes, number: int) -> Record:
         line = line.removeprefix(b"\xef\xbb\xbf")
@@ -131,9 +133,9 @@ class Journal:
             self._refuse_if_newer(line)
         elif self.heading is None:
             raise self._damaged("it has no heading", number)
-        elif record.board not in self.tallies:
+        elif record.board not in self.statistics:
             raise self._damaged("this line is for a board that the heading does not name", number)
-        elif record.cycle != self.heading.plan.first_cycle + self.tallies[record.board].cycles:
+        elif record.cycle != self.heading.plan.first_cycle + self.statistics[record.board].cycles:
             raise self._damaged("a cycle is missing or repeated", number)
         elif isinstance(record, CycleRecord) and not _is_possible(record, self.heading.plan):
             raise self._damaged("this cycle's figures are impossible", number)

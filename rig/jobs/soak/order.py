@@ -52,7 +52,7 @@ class SoakOrder:
         return replace(plan, cycles=asked_for.cycles, duration_s=asked_for.duration_s)
 
     def resumed_request(self, heading: Heading) -> ShelfRequest:
-        """The same boards, unless others are named. Leave to write flash is never remembered."""
+        """The same boards, unless others are named. Permission to write flash is never remembered."""
         request = replace(self.request, faults=self.request.faults or heading.faults)
         if request.boards or request.shelf_file:
             return request

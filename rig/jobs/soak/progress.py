@@ -49,13 +49,13 @@ class Progress:
 
 
 def standing(soak: BoardSoak) -> str:
-    tally, done = soak.tally, soak.fraction_done
-    text = f"{counted(tally.cycles, 'cycle')}, {done:.0%}"
-    if tally.failure:
+    statistics, done = soak.statistics, soak.fraction_done
+    text = f"{counted(statistics.cycles, 'cycle')}, {done:.0%}"
+    if statistics.failure:
         return f"{text}, failed"
     if not 0 < done < 1:
         return text
-    return f"{text}, about {_clock(tally.seconds * (1 - done) / done)} to go"
+    return f"{text}, about {_clock(statistics.seconds * (1 - done) / done)} to go"
 
 
 def _clock(seconds: float) -> str:

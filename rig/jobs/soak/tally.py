@@ -25,7 +25,7 @@ class FailureRecord:
 
 
 @dataclass
-class Tally:
+class SoakStatistics:
     cycles: int = 0
     seconds: float = 0.0
     ticks: int = 0

@@ -1,4 +1,4 @@
-"""Checks on what the board shows: its screenshots and, where there is a camera, its glass."""
+"""Checks on what the board shows: its screenshots and, where there is a camera, its panel."""
 
 from rig.player.sight.film import Film
 from rig.player.sight.sight import Sight

@@ -11,7 +11,7 @@ from rig.verdict import Mismatch
 
 Points = Sequence[int | None]
 
-_WITNESS = "screen shows"
+_SOURCE = "screen shows"
 
 
 def faces_text(faces: Iterable[int]) -> str:
@@ -62,7 +62,7 @@ def _felt(shades: tuple[int, ...]) -> str:
 
 def _unequal(*pairs: tuple[str, str, str]) -> list[Mismatch]:
     return [
-        Mismatch(field, expected, actual, witness=_WITNESS)
+        Mismatch(field, expected, actual, source=_SOURCE)
         for field, expected, actual in pairs
         if expected != actual
     ]

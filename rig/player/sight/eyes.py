@@ -1,8 +1,8 @@
-"""The two witnesses: the framebuffer, by a screenshot, and the glass, by the camera."""
+"""The two sources: the framebuffer, by a screenshot, and the panel, by the camera."""
 
 from typing import TYPE_CHECKING
 
-from rig.player.board import Board
+from rig.player.board import PlayerBoard
 from rig.protocol import Screenshot
 from rig.verdict import Findings
 
@@ -11,14 +11,14 @@ if TYPE_CHECKING:
 
 
 class Eyes:
-    def __init__(self, board: Board, findings: Findings) -> None:
+    def __init__(self, board: PlayerBoard, findings: Findings) -> None:
         self._board = board
         self._findings = findings
 
     def screenshot(self) -> Screenshot:
         return self._board.connection.screenshot()
 
-    def check_glass(self, screenshot: Screenshot) -> "Look | None":
+    def check_panel(self, screenshot: Screenshot) -> "Look | None":
         """Require the panel to show this screenshot. Gives what the camera saw, if there is one."""
         camera = self._board.camera()
         if camera is None:

@@ -13,9 +13,9 @@ class Film:
         self._frames: list[Screenshot] = []
 
     def shoot(self) -> None:
-        """Add the picture on show, and check the glass against it."""
+        """Add the picture on show, and check the panel against it."""
         screenshot = self._eyes.screenshot()
-        self._eyes.check_glass(screenshot)
+        self._eyes.check_panel(screenshot)
         self._frames.append(screenshot)
 
     def finish(self) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rig.camera import screens
 from rig.camera.screens import StatsReading
-from rig.player.board import Board
+from rig.player.board import PlayerBoard
 from rig.player.sight.differences import (
     Points,
     card_differences,
@@ -32,7 +32,7 @@ class Sight:
 
     def __init__(
         self,
-        board: Board,
+        board: PlayerBoard,
         findings: Findings,
         goldens: "Goldens | None",
         *,
@@ -69,9 +69,9 @@ class Sight:
         differences = partial(tray_differences, dice=dice, held=held_mask)
         seen = _TRAY.until_steady(self._eyes, wait, lambda tray: not differences(tray))
         if wrong := differences(seen.reading):
-            evidence = judged(seen.screenshot, "The tray, as it was read")
-            raise FirmwareFailure("the tray is wrong", wrong, artifacts=[evidence])
-        self._eyes.check_glass(seen.screenshot)
+            picture = judged(seen.screenshot, "The tray, as it was read")
+            raise FirmwareFailure("the tray is wrong", wrong, attachments=[picture])
+        self._eyes.check_panel(seen.screenshot)
 
     def check_card(
         self,
@@ -87,10 +87,10 @@ class Sight:
         differences = partial(card_differences, seat=seat, boxes=boxes, offers=offers)
         seen = _CARD.until_steady(self._eyes, wait, lambda card: not differences(card), first)
         if wrong := differences(seen.reading):
-            evidence = judged(seen.screenshot, "The card, as it was read")
-            raise failure(f"seat {seat + 1}'s card is wrong", wrong, artifacts=[evidence])
+            picture = judged(seen.screenshot, "The card, as it was read")
+            raise failure(f"seat {seat + 1}'s card is wrong", wrong, attachments=[picture])
         if camera:
-            self._eyes.check_glass(seen.screenshot)
+            self._eyes.check_panel(seen.screenshot)
 
     def read_card(self, wait: Wait, seat: int | None = None) -> tuple[int | None, ...]:
         """The thirteen boxes as lettered. With a seat, the card on show must be that seat's."""
@@ -100,7 +100,7 @@ class Sight:
             raise FirmwareFailure(
                 "another seat's card is on show",
                 card_differences(seen.reading, seat, boxes, None),
-                artifacts=[judged(seen.screenshot, "The card, as it was read")],
+                attachments=[judged(seen.screenshot, "The card, as it was read")],
             )
         return boxes
 
@@ -112,8 +112,8 @@ class Sight:
 
     def check_felt(self, screenshot: Screenshot, felt: int) -> None:
         if wrong := felt_differences(screenshot, felt):
-            evidence = judged(screenshot, "The screenshot whose palette was read")
-            raise FirmwareFailure("the felt is the wrong colour", wrong, artifacts=[evidence])
+            picture = judged(screenshot, "The screenshot whose palette was read")
+            raise FirmwareFailure("the felt is the wrong colour", wrong, attachments=[picture])
 
     def snapshot(self, name: str) -> None:
         film = self.start_film(name)

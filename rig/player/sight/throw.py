@@ -11,7 +11,7 @@ from rig.camera.screens import PlateReading, read_plate
 from rig.player.sight.differences import faces_text
 from rig.player.sight.eyes import Eyes
 from rig.protocol import Screenshot
-from rig.verdict import Artifact, FirmwareFailure, Mismatch, UnreadableThrow
+from rig.verdict import Attachment, FirmwareFailure, Mismatch, UnreadableThrow
 
 if TYPE_CHECKING:
     from rig.camera.live import Look
@@ -35,7 +35,7 @@ class ThrowCheck:
         self._looks: list[Look] = []
         self._on_screen: DiceReading | None = None
         self._frames_read = 0  # The screenshots that this reading is of.
-        self._on_glass: DiceReading | None = None
+        self._on_panel: DiceReading | None = None
 
     def look_at_crane(self) -> None:
         if not self._take(CRANE_TICKS):
@@ -51,7 +51,7 @@ class ThrowCheck:
                 break
         if self._is_settled():
             return
-        on_screen, on_glass = self._on_screen, self._on_glass
+        on_screen, on_panel = self._on_screen, self._on_panel
         assert on_screen is not None
         if on_screen.miscounted:
             raise self._failure(f"the firmware drew the wrong number of dice: {on_screen.why}")
@@ -59,11 +59,11 @@ class ThrowCheck:
             raise self._unreadable("screenshots", on_screen)
         if on_screen.faces != self._thrown:
             raise self._failure(f"the firmware painted a wrong face: {self._swaps(on_screen)}")
-        assert on_glass is not None
-        if not on_glass.sure:
-            raise self._unreadable("photographs", on_glass)
+        assert on_panel is not None
+        if not on_panel.sure:
+            raise self._unreadable("photographs", on_panel)
         raise self._failure(
-            f"the panel shows a wrong face, though the screenshot is right: {self._swaps(on_glass)}"
+            f"the panel shows a wrong face, though the screenshot is right: {self._swaps(on_panel)}"
         )
 
     def check_plate(self, held: Sequence[int], roll_number: int | None) -> None:
@@ -76,8 +76,8 @@ class ThrowCheck:
         if wrong:
             raise FirmwareFailure(
                 "the firmware painted the dice cam's plate wrong",
-                [Mismatch(*each, witness="screenshot shows") for each in wrong],
-                artifacts=self._evidence(),
+                [Mismatch(*each, source="screenshot shows") for each in wrong],
+                attachments=self._attachments(),
             )
 
     def _take(self, ticks: Sequence[int]) -> bool:
@@ -87,7 +87,7 @@ class ThrowCheck:
             if not self._rest_until(tick):
                 break
             self.screenshots.append(self._eyes.screenshot())
-            if not self._confirms(self._on_glass):  # A photograph costs far more than a screenshot.
+            if not self._confirms(self._on_panel):  # A photograph costs far more than a screenshot.
                 self._photograph()
         if len(self.screenshots) == before:
             return False
@@ -99,16 +99,16 @@ class ThrowCheck:
         return True
 
     def _photograph(self) -> None:
-        if look := self._eyes.check_glass(self.screenshots[-1]):
+        if look := self._eyes.check_panel(self.screenshots[-1]):
             self._looks.append(look)
-            self._on_glass = read_dice(*(each.picture for each in self._looks))
+            self._on_panel = read_dice(*(each.picture for each in self._looks))
 
     def _confirms(self, reading: DiceReading | None) -> bool:
         return reading is not None and reading.sure and reading.faces == self._thrown
 
     def _is_settled(self) -> bool:
         return self._confirms(self._on_screen) and (
-            not self._looks or self._confirms(self._on_glass)
+            not self._looks or self._confirms(self._on_panel)
         )
 
     def _plate(self) -> PlateReading:
@@ -120,17 +120,17 @@ class ThrowCheck:
                 "the dice cam's plate could not be read in any frame",
                 "look at the pictures; if its layout has changed, "
                 "change rig/camera/screens/layout.py to match",
-                artifacts=self._evidence(),
+                attachments=self._attachments(),
             )
         return votes.most_common(1)[0][0]
 
     def _unreadable(self, source: str, reading: DiceReading) -> UnreadableThrow:
-        count = len(self._looks) if reading is self._on_glass else len(self.screenshots)
+        count = len(self._looks) if reading is self._on_panel else len(self.screenshots)
         return UnreadableThrow(
             f"the dice could not be read for certain from {count} {source}: {reading.why}",
             "look at the pictures; `rig calibrate` advises on the camera, "
             "and another `shake_ticks` gives another throw",
-            artifacts=self._evidence(),
+            attachments=self._attachments(),
         )
 
     def _swaps(self, reading: DiceReading) -> str:
@@ -143,39 +143,39 @@ class ThrowCheck:
         return f"{faces_text(missing)} show as {faces_text(surplus)}"
 
     def _failure(self, summary: str) -> FirmwareFailure:
-        witnesses = (("screenshot shows", self._on_screen), ("camera sees", self._on_glass))
+        sources = (("screenshot shows", self._on_screen), ("camera sees", self._on_panel))
         mismatches = [
-            Mismatch("thrown", faces_text(self._thrown), faces_text(reading.faces), witness=witness)
-            for witness, reading in witnesses
+            Mismatch("thrown", faces_text(self._thrown), faces_text(reading.faces), source=source)
+            for source, reading in sources
             if reading and (reading.sure or reading.miscounted) and reading.faces != self._thrown
         ]
-        return FirmwareFailure(summary, mismatches, artifacts=self._evidence())
+        return FirmwareFailure(summary, mismatches, attachments=self._attachments())
 
-    def _evidence(self) -> list[Artifact]:
+    def _attachments(self) -> list[Attachment]:
         pictures = [screenshot.picture for screenshot in self.screenshots]
         # A verdict may rest on the earlier frames, and the dice move on in the later ones.
         reading = self._on_screen or read_dice(*pictures)
         outlined = outline_dice(pictures[self._frames_read - 1], reading, 4, self._thrown)
-        artifacts = [
-            Artifact(
+        attachments = [
+            Attachment(
                 "dice-screenshot.png",
                 self._caption("The screenshot", reading),
                 encode_png(outlined),
             ),
-            Artifact("dice-frames.gif", "Each frame that was read", encode_gif(pictures, 3, 250)),
+            Attachment("dice-frames.gif", "Each frame that was read", encode_gif(pictures, 3, 250)),
         ]
-        if self._on_glass is not None:
+        if self._on_panel is not None:
             look = self._looks[-1]
-            outlined = outline_dice(look.picture, self._on_glass, 4, self._thrown)
-            artifacts += [
-                Artifact(
+            outlined = outline_dice(look.picture, self._on_panel, 4, self._thrown)
+            attachments += [
+                Attachment(
                     "dice-camera.png",
-                    self._caption("The panel", self._on_glass),
+                    self._caption("The panel", self._on_panel),
                     encode_png(outlined),
                 ),
-                Artifact("dice-photo.jpg", "The camera's own frame", encode_jpeg(look.photo)),
+                Attachment("dice-photo.jpg", "The camera's own frame", encode_jpeg(look.photo)),
             ]
-        return artifacts
+        return attachments
 
     def _caption(self, what: str, reading: DiceReading) -> str:
         if not reading.sure or reading.faces == self._thrown:

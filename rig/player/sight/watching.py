@@ -8,7 +8,7 @@ from rig.camera.pictures import encode_png
 from rig.camera.screens.layout import Indices
 from rig.player.sight.eyes import Eyes
 from rig.protocol import Screenshot
-from rig.verdict import Artifact, RigError
+from rig.verdict import Attachment, RigError
 
 Wait = Callable[[int], object]
 Reading = TypeVar("Reading")
@@ -61,9 +61,9 @@ def unreadable(cause: str, screenshot: Screenshot) -> RigError:
         cause,
         "look at the picture: if another screen or a menu is up, leave it before this step; "
         "if the firmware's layout has changed, change rig/camera/screens/layout.py to match",
-        artifacts=[judged(screenshot, "The screenshot that could not be read")],
+        attachments=[judged(screenshot, "The screenshot that could not be read")],
     )
 
 
-def judged(screenshot: Screenshot, caption: str) -> Artifact:
-    return Artifact("judged-screenshot.png", caption, encode_png(screenshot.picture, scale=3))
+def judged(screenshot: Screenshot, caption: str) -> Attachment:
+    return Attachment("judged-screenshot.png", caption, encode_png(screenshot.picture, scale=3))

@@ -59,7 +59,7 @@ class ProcessLink:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._stderr,
-                start_new_session=True,  # Ctrl-C is for the rig, which then hands the board back.
+                start_new_session=True,  # Ctrl-C is for the rig, which then restores the board.
             )
         except (OSError, ValueError) as error:
             self._stderr.close()

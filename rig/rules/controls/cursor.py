@@ -6,7 +6,7 @@ from enum import Enum, auto
 from rig.rules.boxes import LOWER_BOXES, UPPER_BOXES, Box
 from rig.rules.controls.pad import DOWN, LEFT, RIGHT, UP, A, B, Pad, direction
 from rig.rules.dice import DICE_COUNT
-from rig.rules.game import Game
+from rig.rules.game import GameState
 
 NO_FOCUS, ON_DICE, ON_ROLL, ON_CARD = range(4)
 
@@ -30,7 +30,7 @@ class Cursor:
     def selection(self) -> int:
         return self.die if self.focus == ON_DICE else int(self.box)
 
-    def take_default(self, game: Game, house_plays: bool) -> None:
+    def take_default(self, game: GameState, house_plays: bool) -> None:
         self.asked_once = None
         if house_plays:
             self.focus = NO_FOCUS
@@ -41,7 +41,7 @@ class Cursor:
         else:
             self.go_to_best_box(game)
 
-    def go_to_best_box(self, game: Game) -> None:
+    def go_to_best_box(self, game: GameState) -> None:
         self.focus = ON_CARD
         self.box = game.card.best_box(game.dice)
 
@@ -49,7 +49,7 @@ class Cursor:
         self.focus = NO_FOCUS
         self.asked_once = None
 
-    def steer(self, game: Game, pad: Pad) -> Intent | None:
+    def steer(self, game: GameState, pad: Pad) -> Intent | None:
         """Take one tick of the player's input."""
         if not game.has_rolled:
             self.focus = ON_ROLL
@@ -65,14 +65,14 @@ class Cursor:
             return self._steer_on_card(game, pad, across, down)
         return None
 
-    def _steer_on_roll(self, game: Game, pad: Pad, down: int) -> Intent | None:
+    def _steer_on_roll(self, game: GameState, pad: Pad, down: int) -> Intent | None:
         if pad.pressed & A and not game.why_no_roll():
             return Intent.SHAKE
         if (down < 0 or pad.pressed & B) and game.has_rolled:
             self.focus = ON_DICE
         return None
 
-    def _steer_on_dice(self, game: Game, pad: Pad, across: int, down: int) -> Intent | None:
+    def _steer_on_dice(self, game: GameState, pad: Pad, across: int, down: int) -> Intent | None:
         self.die = min(max(self.die + across, 0), DICE_COUNT - 1)
         if down > 0 and game.rolls_left:
             self.focus = ON_ROLL
@@ -80,7 +80,7 @@ class Cursor:
             self.go_to_best_box(game)
         return Intent.TOGGLE_HOLD if pad.pressed & A and game.rolls_left else None
 
-    def _steer_on_card(self, game: Game, pad: Pad, across: int, down: int) -> Intent | None:
+    def _steer_on_card(self, game: GameState, pad: Pad, across: int, down: int) -> Intent | None:
         if across or down:
             self.asked_once = None
             self.move_on_card(across, down)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
-from rig.rules.casino import Casino, Felt, Speed
+from rig.rules.casino import Felt, SaveState, Speed
 from rig.rules.controls.pad import DOWN, LEFT, RIGHT, START, UP, A, B, Pad, direction
 from rig.rules.game import Mode
 
@@ -30,17 +30,17 @@ class PauseItem(IntEnum):
     SAVE_AND_QUIT = 3
 
 
-def title_items(casino: Casino) -> tuple[TitleItem, ...]:
-    return tuple(TitleItem)[0 if casino.in_progress else 1 :]
+def title_items(save_state: SaveState) -> tuple[TitleItem, ...]:
+    return tuple(TitleItem)[0 if save_state.in_progress else 1 :]
 
 
 @dataclass
 class TitleMenu:
     cursor: int = 0
 
-    def steer(self, casino: Casino, pad: Pad) -> TitleItem | None:
+    def steer(self, save_state: SaveState, pad: Pad) -> TitleItem | None:
         """Take one tick of input, and give the item that was picked."""
-        items = title_items(casino)
+        items = title_items(save_state)
         if self.cursor >= len(items):
             self.cursor = 0
         if pad.repeating & UP:
@@ -49,7 +49,7 @@ class TitleMenu:
             self.cursor = min(self.cursor + 1, len(items) - 1)
         if items[self.cursor] is TitleItem.NEW_GAME:
             step = direction(pad.pressed, LEFT, RIGHT)
-            casino.options.mode = Mode((casino.options.mode + step) % len(Mode))
+            save_state.options.mode = Mode((save_state.options.mode + step) % len(Mode))
         return items[self.cursor] if pad.pressed & (A | START) else None
 
 
@@ -57,18 +57,18 @@ class TitleMenu:
 class OptionsMenu:
     row: OptionRow = OptionRow.ANTE
 
-    def steer(self, casino: Casino, pad: Pad) -> bool:
+    def steer(self, save_state: SaveState, pad: Pad) -> bool:
         """Take one tick of input. True means save and leave."""
         down = bool(pad.repeating & DOWN) - bool(pad.repeating & UP)
         self.row = OptionRow((self.row + down) % len(OptionRow))
         if step := direction(pad.pressed, LEFT, RIGHT | A):
-            self.cycle(casino, step)
+            self.cycle(save_state, step)
         return bool(pad.pressed & B or (pad.pressed & A and self.row is OptionRow.BACK))
 
-    def cycle(self, casino: Casino, step: int) -> None:
-        options = casino.options
+    def cycle(self, save_state: SaveState, step: int) -> None:
+        options = save_state.options
         if self.row is OptionRow.ANTE:
-            options.ante_index = (options.ante_index + step) % len(casino.tuning.antes)
+            options.ante_index = (options.ante_index + step) % len(save_state.config.antes)
         elif self.row is OptionRow.SPEED:
             options.speed = Speed((options.speed + step) % len(Speed))
         elif self.row is OptionRow.FELT:
@@ -86,7 +86,7 @@ class PauseMenu:
         self.is_open = True
         self.item = PauseItem.RESUME
 
-    def steer(self, casino: Casino, pad: Pad) -> PauseItem | None:
+    def steer(self, save_state: SaveState, pad: Pad) -> PauseItem | None:
         """Take one tick of input, and give the item that leads to another screen, if picked."""
         up = direction(pad.pressed, DOWN, UP)
         self.item = PauseItem((self.item - up) % len(PauseItem))
@@ -97,7 +97,7 @@ class PauseMenu:
         if self.item is PauseItem.RESUME:
             self.is_open = False
         elif self.item is PauseItem.SOUND:
-            casino.options.sound = not casino.options.sound
+            save_state.options.sound = not save_state.options.sound
         else:
             return self.item
         return None

@@ -9,11 +9,11 @@ from pydantic import InstanceOf
 
 from rig.camera.goldens_file import MAX_FRAMES
 from rig.protocol import Screenshot
-from rig.rules import STOCK, Tuning
+from rig.rules import STOCK, FirmwareConfig
 from rig.scenario.scenario import Scenario
-from rig.scenario.scripts.cost import foreseen_saves
+from rig.scenario.scripts.cost import count_saves_ahead
 from rig.scenario.scripts.guarded import GuardedBoard
-from rig.scenario.scripts.performer import Performer
+from rig.scenario.scripts.performer import ScriptRunner
 from rig.scenario.scripts.reading import Script, read_script
 from rig.scenario.steps.base import PlacedStep, Step
 from rig.verdict import Needs, Skip
@@ -22,11 +22,11 @@ if TYPE_CHECKING:
     from rig.player.player import Player
 
 
-def load_script(path: Path | str, tuning: Tuning = STOCK) -> Scenario:
+def load_script(path: Path | str, config: FirmwareConfig = STOCK) -> Scenario:
     script = read_script(Path(path))
     line = script.lines[0].number
     step = PlacedStep(_WholeScript(script=script), "go to the title", line)
-    needs = Needs(saves=foreseen_saves(script, tuning), fresh_start=True)
+    needs = Needs(saves=count_saves_ahead(script, config), fresh_start=True)
     return Scenario(script.file.stem, script.file, line, needs, (step,))
 
 
@@ -34,10 +34,10 @@ class _WholeScript(Step):
     script: InstanceOf[Script]
 
     def run(self, player: "Player") -> None:
-        board = GuardedBoard(player.board, player.settings.tuning)
+        board = GuardedBoard(player.board, player.settings.config)
         board.imitate_fresh_boot()
         output = _AgainstGoldens(player, board, self.script.file.stem)
-        Performer(board, output).perform(self.script, player.findings)
+        ScriptRunner(board, output).perform(self.script, player.findings)
         output.finish()
 
 

@@ -1,13 +1,13 @@
 """The flash writes that a script may cause, as far as its text shows."""
 
-from rig.rules import Tuning
+from rig.rules import FirmwareConfig
 from rig.scenario.scripts.menu_watch import MenuWatch
 from rig.scenario.scripts.reading import Script
 
 
-def foreseen_saves(script: Script, tuning: Tuning) -> int:
+def count_saves_ahead(script: Script, config: FirmwareConfig) -> int:
     """Those of the menus. Only the board can say when a game is about to end."""
-    menus = MenuWatch(tuning.timings)
+    menus = MenuWatch(config.timings)
     saves = buttons = 0
     for verb, arguments, _, _ in script.lines:
         if verb == "tap":

@@ -1,14 +1,15 @@
-"""A script's hold on a board. Whatever may write flash asks the board's leave first."""
+"""A script's hold on a board. Whatever may write flash asks the board's permission first."""
 
 import re
 import time
 from collections.abc import Callable
 
-from rig.player.board import Board
+from rig.games.chyacht import wire
+from rig.player.board import PlayerBoard
 from rig.player.known_state import reach_known_state
 from rig.protocol import Button, commands
 from rig.protocol.errors import Refused
-from rig.rules import Tuning
+from rig.rules import FirmwareConfig
 from rig.rules.game import ROUNDS
 from rig.scenario.scripts.menu_watch import MenuWatch
 
@@ -19,24 +20,24 @@ _FREE_POLL_S = 0.25
 
 
 class GuardedBoard:
-    def __init__(self, board: Board, tuning: Tuning) -> None:
+    def __init__(self, board: PlayerBoard, config: FirmwareConfig) -> None:
         self.connection = board.connection
         self.has_run_free = False  # From then on, its pictures depend on the clock.
         self._before_save: Callable[[], None] = board.before_save
-        self._tuning = tuning
-        self._menus = MenuWatch(tuning.timings)
+        self._config = config
+        self._menus = MenuWatch(config.timings)
         self._buttons = 0
         self._autoplay = False
         self._ending_counted = False
 
     def imitate_fresh_boot(self) -> None:
         """Scripts are written for a simulator that has just started, and a board has a past."""
-        if not reach_known_state(self.connection, tuning=self._tuning).is_full_build:
+        if not reach_known_state(self.connection, config=self._config).is_full_build:
             self._before_save = lambda: None
         send = self.connection.send
         send(commands.buttons(Button.DOWN), commands.ticks(1))  # From CONTINUE to the mode.
         send(commands.buttons(0), commands.ticks(1))
-        send(commands.seed(1), commands.purse(self._tuning.starting_purse), commands.jump("T"))
+        send(wire.seed(1), wire.purse(self._config.starting_purse), wire.jump("T"))
         send(commands.ticks(1))
 
     def set_buttons(self, buttons: int) -> None:

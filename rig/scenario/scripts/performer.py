@@ -30,7 +30,7 @@ class _Recording:
     screenshots: list[Screenshot] = field(default_factory=list)
 
 
-class Performer:
+class ScriptRunner:
     """A method a verb, with the verb's own defaults."""
 
     def __init__(self, board: GuardedBoard, output: Output, *, simulator: bool = False) -> None:

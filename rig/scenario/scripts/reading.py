@@ -24,7 +24,7 @@ _NOT_IN_A_FILE_NAME = re.compile(
 )
 
 
-class Line(NamedTuple):
+class ScriptLine(NamedTuple):
     verb: str  # `rec start` is rec_start.
     arguments: tuple[Any, ...]
     text: str
@@ -34,7 +34,7 @@ class Line(NamedTuple):
 @dataclass(frozen=True)
 class Script:
     file: Path
-    lines: tuple[Line, ...]
+    lines: tuple[ScriptLine, ...]
 
 
 def _whole(lowest: int, highest: int) -> Callable[[str], int]:
@@ -105,7 +105,7 @@ def read_script(path: Path) -> Script:
         if not (text := " ".join(whole.partition("#")[0].split())):
             continue
         try:
-            line = Line(*_read_line(text), text, number)
+            line = ScriptLine(*_read_line(text), text, number)
         except ValueError as problem:
             raise BadInput(str(problem), path, number) from None
         if line.verb == "rec_stop" and not recording:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rig.files.models import StrictModel
-from rig.scenario.outline import Outline
+from rig.scenario.outline import DryRun
 
 if TYPE_CHECKING:
     from rig.player.player import Player
@@ -25,7 +25,7 @@ class Step(StrictModel):
             raise ValueError("this step takes no value")
         return {cls.short_key: written} if cls.short_key else written
 
-    def foresee(self, outline: Outline) -> None:
+    def check(self, dry_run: DryRun) -> None:
         """At collection: note what the step needs, and raise BadInput if it cannot be made."""
 
     @abstractmethod

@@ -11,7 +11,7 @@ from rig.files.words import fold, quoted, unknown
 from rig.rules import Box, Mode, Stats
 from rig.rules.game import ROLLS_PER_TURN, ROUNDS
 from rig.scenario import values
-from rig.scenario.outline import Outline
+from rig.scenario.outline import DryRun
 from rig.scenario.steps.base import Step
 from rig.scenario.steps.saving import OptionValues
 from rig.verdict import BadInput
@@ -124,11 +124,11 @@ class Expect(Step):
             wanted["stats"] = self.stats.model_dump(exclude_unset=True)
         return wanted
 
-    def foresee(self, outline: Outline) -> None:
-        outline.full_build |= bool(self.model_fields_set & {"can_continue", "options", "stats"})
-        mode = outline.position.mode
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.full_build |= bool(self.model_fields_set & {"can_continue", "options", "stats"})
+        mode = dry_run.position.mode
         if self.of_seat and self.of_seat > mode.seats:
-            outline.forbid(f"a {mode} game has no seat {self.of_seat}")
+            dry_run.forbid(f"a {mode} game has no seat {self.of_seat}")
 
     def run(self, player: "Player") -> None:
         player.expect(**self.wanted())

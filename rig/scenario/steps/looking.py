@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from rig.scenario import values
-from rig.scenario.outline import Outline
+from rig.scenario.outline import DryRun
 from rig.scenario.steps.base import Step
 
 if TYPE_CHECKING:
@@ -18,9 +18,9 @@ class See(Step):
     short_key = "what"
     what: Literal["tray", "card"]
 
-    def foresee(self, outline: Outline) -> None:
-        outline.require_table()
-        outline.camera = True
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.require_table()
+        dry_run.camera = True
 
     def run(self, player: "Player") -> None:
         if self.what == "tray":
@@ -35,8 +35,8 @@ class Snapshot(Step):
     short_key = "name"
     name: values.Name
 
-    def foresee(self, outline: Outline) -> None:
-        outline.camera = True
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.camera = True
 
     def run(self, player: "Player") -> None:
         player.snapshot(self.name)
@@ -56,8 +56,8 @@ class BudgetedRoll(Step):
         if {self.mean_ms, self.worst_ms, self.late_frames, self.stack_bytes} == {None}:
             raise ValueError("name at least one of mean_ms, worst_ms, late_frames and stack_bytes")
 
-    def foresee(self, outline: Outline) -> None:
-        outline.roll(self.dice)
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.roll(self.dice)
 
     def run(self, player: "Player") -> None:
         from rig.player.budget import FrameBudget

@@ -12,7 +12,7 @@ from rig.rules import Box, Dice, Felt, Mode, Speed
 from rig.rules.dice import DICE_COUNT
 from rig.rules.game import ROLLS_PER_TURN, ROUNDS
 from rig.scenario import values
-from rig.scenario.outline import Outline
+from rig.scenario.outline import DryRun
 from rig.scenario.steps.base import Step
 
 if TYPE_CHECKING:
@@ -32,12 +32,12 @@ class NewGame(Step):
     speed: values.SpeedName = Speed.NORMAL
     felt: values.FeltName = Felt.GREEN
 
-    def foresee(self, outline: Outline) -> None:
-        outline.require_ante(self.ante)
-        lowest_ante = self.ante in (None, outline.tuning.antes[0])
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.require_ante(self.ante)
+        lowest_ante = self.ante in (None, dry_run.config.antes[0])
         if not lowest_ante or (self.speed, self.felt) != (Speed.NORMAL, Felt.GREEN):
-            outline.full_build = True
-        outline.new_game(self.mode)
+            dry_run.full_build = True
+        dry_run.new_game(self.mode)
 
     def run(self, player: "Player") -> None:
         player.new_game(
@@ -65,9 +65,9 @@ class Roll(Step):
         if self.snapshot is None and "every" in self.model_fields_set:
             raise InvalidValue("'every' needs a 'snapshot' beside it", "every")
 
-    def foresee(self, outline: Outline) -> None:
-        outline.camera |= self.see or self.snapshot is not None
-        outline.roll(self.dice)
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.camera |= self.see or self.snapshot is not None
+        dry_run.roll(self.dice)
 
     def run(self, player: "Player") -> None:
         player.roll(
@@ -86,8 +86,8 @@ class Hold(Step):
     short_key = "dice"
     dice: values.Positions
 
-    def foresee(self, outline: Outline) -> None:
-        outline.hold(self.dice)
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.hold(self.dice)
 
     def run(self, player: "Player") -> None:
         player.hold(self.dice)
@@ -127,23 +127,23 @@ class Score(Step):
     dealer: DealersTurn | None = None
     see: bool = Field(False, description="Check the dealer's dice while they lie in the cam.")
 
-    def foresee(self, outline: Outline) -> None:
-        if outline.position.mode is not Mode.DEALER and self.see:
-            outline.forbid(SEE_NEEDS_A_DEALER)
-        self._foresee_score(outline)
+    def check(self, dry_run: DryRun) -> None:
+        if dry_run.position.mode is not Mode.DEALER and self.see:
+            dry_run.forbid(SEE_NEEDS_A_DEALER)
+        self._check_score(dry_run)
 
     def run(self, player: "Player") -> None:
         self._score(player, see=self.see)
 
-    def _foresee_score(self, outline: Outline) -> None:
-        if outline.position.mode is not Mode.DEALER and self.dealer:
-            outline.forbid("'dealer' needs `game: {mode: dealer}`")
-        outline.camera |= self.see
+    def _check_score(self, dry_run: DryRun) -> None:
+        if dry_run.position.mode is not Mode.DEALER and self.dealer:
+            dry_run.forbid("'dealer' needs `game: {mode: dealer}`")
+        dry_run.camera |= self.see
         if self.dealer == "stop":
-            outline.require_table()
-            outline.forbid(outline.position.why_no_score(self.box))
-            outline.lose_track()
-        outline.score(self.box)
+            dry_run.require_table()
+            dry_run.forbid(dry_run.position.why_no_score(self.box))
+            dry_run.lose_track()
+        dry_run.score(self.box)
 
     def _score(self, player: "Player", *, see: bool) -> None:
         dealer = list(self.dealer) if isinstance(self.dealer, tuple) else self.dealer
@@ -156,9 +156,9 @@ class Turn(Score, Roll):
     short_key = None
     see: bool = Field(False, description="Check every throw, the dealer's too, in the cam.")
 
-    def foresee(self, outline: Outline) -> None:
-        Roll.foresee(self, outline)
-        self._foresee_score(outline)
+    def check(self, dry_run: DryRun) -> None:
+        Roll.check(self, dry_run)
+        self._check_score(dry_run)
 
     def run(self, player: "Player") -> None:
         Roll.run(self, player)
@@ -183,13 +183,13 @@ class Refuse(Step):
         WithJsonSchema(values.one_or_more_schema(values.names_schema("roll", "hold", *Box))),
     ]
 
-    def foresee(self, outline: Outline) -> None:
-        if outline.position.is_over:
+    def check(self, dry_run: DryRun) -> None:
+        if dry_run.position.is_over:
             return
-        outline.require_table()
+        dry_run.require_table()
         for move in self.moves:
-            if outline.position.surely_allows(move):
-                outline.forbid(f"the rules allow {move} here, so it cannot be refused")
+            if dry_run.position.surely_allows(move):
+                dry_run.forbid(f"the rules allow {move} here, so it cannot be refused")
 
     def run(self, player: "Player") -> None:
         player.refuse(*self.moves)
@@ -214,9 +214,9 @@ class Autoplay(Step):
         WithJsonSchema({"anyOf": [{"const": "game"}, {"type": "integer", "minimum": 1}]}),
     ] = None
 
-    def foresee(self, outline: Outline) -> None:
-        outline.require_table()
-        outline.pass_turns(self.turns or _MOST_TURNS)
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.require_table()
+        dry_run.pass_turns(self.turns or _MOST_TURNS)
 
     def run(self, player: "Player") -> None:
         player.autoplay(self.turns)

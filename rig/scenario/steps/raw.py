@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rig.protocol import Button
 from rig.scenario import values
-from rig.scenario.outline import Outline
+from rig.scenario.outline import DryRun
 from rig.scenario.steps.base import Step
 from rig.verdict import BadInput
 
@@ -21,11 +21,11 @@ class Press(Step):
     buttons: values.Buttons
     ticks: values.Ticks = 1
 
-    def foresee(self, outline: Outline) -> None:
-        limit = outline.tuning.timings.leave_game_hold
+    def check(self, dry_run: DryRun) -> None:
+        limit = dry_run.config.timings.leave_game_hold
         if Button.START in self.buttons and self.ticks >= limit:
             raise BadInput(f"START held for {limit} ticks leaves the game")
-        outline.lose_track(
+        dry_run.lose_track(
             may_score=Button.A in self.buttons, may_save=Button.START in self.buttons
         )
 
@@ -54,9 +54,9 @@ class Settle(Step):
 class CancelShake(Step):
     """Start a shake and call it off with B."""
 
-    def foresee(self, outline: Outline) -> None:
-        outline.require_table()
-        outline.forbid(outline.position.why_no_roll())
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.require_table()
+        dry_run.forbid(dry_run.position.why_no_roll())
 
     def run(self, player: "Player") -> None:
         player.cancel_shake()

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from rig.files.models import StrictModel
 from rig.scenario import values
-from rig.scenario.outline import Outline
+from rig.scenario.outline import DryRun
 from rig.scenario.steps.base import Step
 
 if TYPE_CHECKING:
@@ -18,10 +18,10 @@ MAX_SOAK_CYCLES = 1_000_000
 class Save(Step):
     """START, then SAVE & QUIT."""
 
-    def foresee(self, outline: Outline) -> None:
-        outline.require_table()
-        outline.save()
-        outline.on_title = True
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.require_table()
+        dry_run.save()
+        dry_run.on_title = True
 
     def run(self, player: "Player") -> None:
         player.save()
@@ -33,10 +33,10 @@ class Reboot(Step):
     short_key = "kind"
     kind: Literal["soft", "hard"] = "soft"
 
-    def foresee(self, outline: Outline) -> None:
-        outline.position = outline.require_save()
-        outline.on_title = True
-        outline.hard_reset |= self.kind == "hard"
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.position = dry_run.require_save()
+        dry_run.on_title = True
+        dry_run.hard_reset |= self.kind == "hard"
 
     def run(self, player: "Player") -> None:
         player.reboot(hard=self.kind == "hard")
@@ -45,11 +45,11 @@ class Reboot(Step):
 class Continue(Step):
     """Pick CONTINUE on the title, and read every seat's card."""
 
-    def foresee(self, outline: Outline) -> None:
-        outline.require_save()
-        if outline.position.is_over:
-            outline.forbid("the game is over, so there is nothing to continue")
-        outline.on_title = False
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.require_save()
+        if dry_run.position.is_over:
+            dry_run.forbid("the game is over, so there is nothing to continue")
+        dry_run.on_title = False
 
     def run(self, player: "Player") -> None:
         player.continue_game()
@@ -76,9 +76,9 @@ class OptionValues(StrictModel):
 class SetOptions(Step, OptionValues):
     """Change options through the menu, which saves."""
 
-    def foresee(self, outline: Outline) -> None:
-        outline.require_ante(self.ante)
-        outline.save()
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.require_ante(self.ante)
+        dry_run.save()
 
     def run(self, player: "Player") -> None:
         player.set_options(**self.chosen())
@@ -91,10 +91,10 @@ class Soak(Step):
     cycles: int = Field(ge=1, le=MAX_SOAK_CYCLES)
     hard_every: int = Field(0, ge=0, description="Make every nth reboot a real reset. 0 is never.")
 
-    def foresee(self, outline: Outline) -> None:
-        outline.hard_reset |= 0 < self.hard_every <= self.cycles
-        outline.lose_track()
-        outline.save(self.cycles)
+    def check(self, dry_run: DryRun) -> None:
+        dry_run.hard_reset |= 0 < self.hard_every <= self.cycles
+        dry_run.lose_track()
+        dry_run.save(self.cycles)
 
     def run(self, player: "Player") -> None:
         from rig.player.cycles import SaveCycles

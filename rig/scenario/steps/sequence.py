@@ -10,7 +10,7 @@ from rig.files.models import InvalidValue, explain
 from rig.files.tree import YamlList
 from rig.files.words import fold, quoted, unknown
 from rig.scenario.dumping import step_text
-from rig.scenario.outline import Outline
+from rig.scenario.outline import DryRun
 from rig.scenario.steps import expect, looking, moves, raw, saving
 from rig.scenario.steps.base import PlacedStep, Step
 from rig.verdict import BadInput
@@ -38,10 +38,10 @@ def read_steps(written: Any) -> tuple[PlacedStep, ...]:
     return tuple(steps)
 
 
-def foresee_steps(steps: Sequence[PlacedStep], outline: Outline) -> None:
+def check_steps(steps: Sequence[PlacedStep], dry_run: DryRun) -> None:
     for placed in steps:
         try:
-            placed.step.foresee(outline)
+            placed.step.check(dry_run)
         except BadInput as problem:
             if problem.line is not None:
                 raise
@@ -73,19 +73,19 @@ class Repeat(Step):
     def count(self) -> int:
         return self.times * sum(placed.step.count() for placed in self.steps)
 
-    def foresee(self, outline: Outline) -> None:
+    def check(self, dry_run: DryRun) -> None:
         """A pass that starts as an earlier one did is not followed, only counted."""
         seen: dict[Hashable, tuple[int, int]] = {}
         left = self.times
         while left:
-            if earlier := seen.get(outline.fingerprint()):
+            if earlier := seen.get(dry_run.fingerprint()):
                 laps, left_over = divmod(left, earlier[0] - left)
-                outline.saves += laps * (outline.saves - earlier[1])
+                dry_run.saves += laps * (dry_run.saves - earlier[1])
                 for _ in range(left_over):
-                    foresee_steps(self.steps, outline)
+                    check_steps(self.steps, dry_run)
                 return
-            seen[outline.fingerprint()] = left, outline.saves
-            foresee_steps(self.steps, outline)
+            seen[dry_run.fingerprint()] = left, dry_run.saves
+            check_steps(self.steps, dry_run)
             left -= 1
 
     def unrolled(self, placed: PlacedStep) -> Iterator[PlacedStep]:

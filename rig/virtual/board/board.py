@@ -14,7 +14,7 @@ from rig.virtual.board.display import TICKS_PER_FRAME
 from rig.virtual.board.link_faults import LinkFaults
 from rig.virtual.board.ports import Port, SocketPort, StdioPort
 from rig.virtual.flash import PowerCut
-from rig.virtual.game.events import LeftGame
+from rig.virtual.game.events import StartHeld
 from rig.virtual.settings import VirtualSettings
 
 _IDLE_S = 0.05  # How soon a touch is noticed.
@@ -58,7 +58,7 @@ class VirtualBoard:
                 self._serve_bootloader(running, data)
         except EnterBootloader:
             self._enter_bootloader()
-        except (LeftGame, PowerCut):
+        except (StartHeld, PowerCut):
             self.power_cycle()
         if not data and self._port.was_touched():
             self.touch()

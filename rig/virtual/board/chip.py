@@ -26,13 +26,13 @@ class Chip:
         self.answers_from = 0.0
         self._settings = settings
         self._simulator = simulator
-        self._tuning = STOCK
+        self._config = STOCK
         if settings.tuning_file:
-            from rig.files.firmware_file import load_tuning
+            from rig.files.firmware_file import load_config
 
-            self._tuning = load_tuning(settings.tuning_file)
+            self._config = load_config(settings.tuning_file)
         if settings.retime != 1:
-            self._tuning = self._tuning.retimed(settings.retime)
+            self._config = self._config.retimed(settings.retime)
         self._clock = 0.0  # The time up to which free-running ticks have been run.
         self.running: Console | VirtualBootloader
         self.restart()
@@ -47,7 +47,7 @@ class Chip:
         firmware = Firmware(
             self.flash,
             lean=settings.lean,
-            tuning=self._tuning,
+            config=self._config,
             tumbles=settings.tumbles,
             tumble_salt=settings.tumble_salt,
         )

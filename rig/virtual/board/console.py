@@ -16,7 +16,7 @@ _ANSWERED_AFTER_A_CRASH = "?SKL!BN"
 _CALIBRATION = "CAL 0 0 0 0 0"
 
 
-class Health(Enum):
+class RunState(Enum):
     RUNNING = auto()
     CRASHED = auto()
     HUNG = auto()
@@ -32,7 +32,7 @@ class Console:
     def __init__(
         self, firmware: Firmware, display: Display, settings: VirtualSettings, *, simulator: bool
     ) -> None:
-        self.health = Health.RUNNING
+        self.health = RunState.RUNNING
         self.lockstep = False
         self.ticks_owed = 0
         self.replies: list[bytes] = []
@@ -61,17 +61,17 @@ class Console:
 
     @property
     def reads_its_port(self) -> bool:
-        if self._settings.release or self.health is Health.HUNG:
+        if self._settings.release or self.health is RunState.HUNG:
             return False
         return not self.has_killed_usb
 
     @property
     def has_killed_usb(self) -> bool:
-        return self.health is Health.CRASHED and self._settings.old_firmware
+        return self.health is RunState.CRASHED and self._settings.old_firmware
 
     @property
     def has_ticks_to_answer_for(self) -> bool:
-        return self._owes_ack and self.lockstep and self.health is Health.RUNNING
+        return self._owes_ack and self.lockstep and self.health is RunState.RUNNING
 
     def receive(self, data: bytes) -> None:
         """Run every whole line. No tick runs between them, whatever they say."""
@@ -88,13 +88,13 @@ class Console:
         count = min(self.ticks_owed, at_most)
         self.ticks_owed -= count
         self.run_ticks(count)
-        if self.ticks_owed == 0 and self.health is Health.RUNNING:
+        if self.ticks_owed == 0 and self.health is RunState.RUNNING:
             self._owes_ack = False
             self._say(f"OK {self._firmware.frame}")
         return count
 
     def run_ticks(self, count: int) -> None:
-        if count == 0 or self.health is not Health.RUNNING:
+        if count == 0 or self.health is not RunState.RUNNING:
             return
         tick, buttons = self._firmware.tick, self._buttons
         try:
@@ -107,7 +107,7 @@ class Console:
 
     def _execute(self, line: str) -> None:
         letter = line[0]
-        if self.health is Health.CRASHED and letter not in _ANSWERED_AFTER_A_CRASH:
+        if self.health is RunState.CRASHED and letter not in _ANSWERED_AFTER_A_CRASH:
             self._say("ERR")
         elif command := self._commands.get(letter):
             command(line[1:].lstrip(" "))
@@ -118,9 +118,9 @@ class Console:
         self.replies += [line.encode() + b"\n" for line in lines]
 
     def _stop(self, event: Crashed | Hung) -> None:
-        self.health = Health.HUNG
+        self.health = RunState.HUNG
         if isinstance(event, Crashed):
-            self.health = Health.CRASHED
+            self.health = RunState.CRASHED
             registers = (f"{name}={value:08x}" for name, value in event.registers.items())
             self._fault_report = " ".join(["FAULT", *registers])
 

@@ -11,12 +11,12 @@ from rig.verdict import BadInput
 from rig.virtual.board.board import VirtualBoard
 from rig.virtual.settings import VirtualSettings
 
-_TUNING_FILE = Path("firmware.yaml")
+_CONFIG_FILE = Path("firmware.yaml")
 
 
 def serve(settings: VirtualSettings, *, stdio: bool, camera: bool) -> None:
-    if settings.tuning_file is None and _TUNING_FILE.is_file():
-        settings = replace(settings, tuning_file=_TUNING_FILE)
+    if settings.tuning_file is None and _CONFIG_FILE.is_file():
+        settings = replace(settings, tuning_file=_CONFIG_FILE)
     if stdio and (settings.dead or settings.no_game):
         raise BadInput("--dead and --no-game need a port, so they cannot go with --stdio")
     signal.signal(signal.SIGTERM, signal.default_int_handler)

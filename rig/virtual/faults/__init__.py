@@ -16,9 +16,9 @@ from rig.virtual.faults import (
     scoring,
     stops,
 )
-from rig.virtual.faults.family import Fault, Kind
+from rig.virtual.faults.family import FaultKind, PlantedFault
 
-__all__ = ["FAULTS", "Fault", "Kind", "find_fault", "plant"]
+__all__ = ["FAULTS", "FaultKind", "PlantedFault", "find_fault", "plant"]
 
 _FAMILIES = (
     scoring.SCORING,
@@ -33,10 +33,12 @@ _FAMILIES = (
     stops.CRASHES,
     stops.HANGS,
 )
-FAULTS: dict[str, Fault] = {fault.name: fault for family in _FAMILIES for fault in family.faults}
+FAULTS: dict[str, PlantedFault] = {
+    fault.name: fault for family in _FAMILIES for fault in family.faults
+}
 
 
-def find_fault(name: str) -> Fault:
+def find_fault(name: str) -> PlantedFault:
     fault = FAULTS.get(fold(name).replace("_", "-"))
     if fault is None:
         raise BadInput(f"{unknown('fault', name, FAULTS)} (`rig selftest --list` shows them all)")

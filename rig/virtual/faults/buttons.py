@@ -1,28 +1,28 @@
 """Bugs in what the buttons do."""
 
-from rig.rules import ALL_HELD, Box, Card, Casino, Dice, Game
+from rig.rules import ALL_HELD, Box, Card, Dice, GameState, SaveState
 from rig.rules.controls.cursor import ON_CARD, ON_DICE, Cursor, Intent
 from rig.rules.controls.menus import OptionsMenu, PauseItem, PauseMenu, TitleItem, TitleMenu
 from rig.rules.controls.pad import LEFT, SELECT, START, B, Pad
 from rig.rules.dice import DICE_COUNT
-from rig.virtual.faults.family import Family, Kind, Sound
+from rig.virtual.faults.family import Family, FaultKind, Sound
 from rig.virtual.game.cam import DiceCam
 from rig.virtual.game.machine import Machine
 from rig.virtual.game.play import PlayScreen
 
-INPUT = Family(Kind.INPUT, "controls")
+INPUT = Family(FaultKind.INPUT, "controls")
 _STEER = (Cursor, "steer")
 _Steer = Sound[Intent | None]
 
 
 @INPUT.fault(_STEER, "A box worth 0 is taken at the first A")
-def zero_taken_at_once(sound: _Steer, cursor: Cursor, game: Game, pad: Pad) -> Intent | None:
+def zero_taken_at_once(sound: _Steer, cursor: Cursor, game: GameState, pad: Pad) -> Intent | None:
     cursor.asked_once = cursor.box
     return sound(cursor, game, pad)
 
 
 @INPUT.fault(_STEER, "Moving on the card does not forget the first A on a box worth 0")
-def first_a_remembered(sound: _Steer, cursor: Cursor, game: Game, pad: Pad) -> Intent | None:
+def first_a_remembered(sound: _Steer, cursor: Cursor, game: GameState, pad: Pad) -> Intent | None:
     asked_once = cursor.asked_once
     intent = sound(cursor, game, pad)
     if cursor.asked_once is None:
@@ -31,14 +31,14 @@ def first_a_remembered(sound: _Steer, cursor: Cursor, game: Game, pad: Pad) -> I
 
 
 @INPUT.fault(_STEER, "LEFT on the first die wraps to the last")
-def tray_cursor_wraps(sound: _Steer, cursor: Cursor, game: Game, pad: Pad) -> Intent | None:
+def tray_cursor_wraps(sound: _Steer, cursor: Cursor, game: GameState, pad: Pad) -> Intent | None:
     if cursor.focus == ON_DICE and cursor.die == 0 and pad.repeating & LEFT:
         cursor.die = DICE_COUNT
     return sound(cursor, game, pad)
 
 
 @INPUT.fault(_STEER, "B does not leave the card")
-def card_ignores_b(sound: _Steer, cursor: Cursor, game: Game, pad: Pad) -> Intent | None:
+def card_ignores_b(sound: _Steer, cursor: Cursor, game: GameState, pad: Pad) -> Intent | None:
     if cursor.focus == ON_CARD:
         pad.pressed &= ~B
     return sound(cursor, game, pad)
@@ -50,8 +50,8 @@ def best_box_tie_high(_sound: Sound[Box], card: Card, dice: Dice) -> Box:
     return max(reversed(offers), key=offers.__getitem__)
 
 
-@INPUT.fault((Game, "why_no_roll"), "A roll with all five dice held is not refused", "scoring")
-def roll_with_all_held(sound: Sound[str | None], game: Game) -> str | None:
+@INPUT.fault((GameState, "why_no_roll"), "A roll with all five dice held is not refused", "scoring")
+def roll_with_all_held(sound: Sound[str | None], game: GameState) -> str | None:
     return None if game.held == ALL_HELD and game.rolls_left else sound(game)
 
 
@@ -79,10 +79,10 @@ def pause_in_cam(_sound: Sound[bool], play: PlayScreen, pad: Pad) -> bool:
 
 @INPUT.fault((PauseMenu, "steer"), "B does not resume from the pause menu")
 def pause_ignores_b(
-    sound: Sound[PauseItem | None], menu: PauseMenu, casino: Casino, pad: Pad
+    sound: Sound[PauseItem | None], menu: PauseMenu, save_state: SaveState, pad: Pad
 ) -> PauseItem | None:
     pad.pressed &= ~B
-    return sound(menu, casino, pad)
+    return sound(menu, save_state, pad)
 
 
 @INPUT.fault((PauseMenu, "open"), "The pause menu opens where it was left, not on RESUME")
@@ -92,17 +92,17 @@ def pause_keeps_item(_sound: Sound[None], menu: PauseMenu) -> None:
 
 @INPUT.fault((TitleMenu, "steer"), "START picks nothing on the title")
 def title_ignores_start(
-    sound: Sound[TitleItem | None], menu: TitleMenu, casino: Casino, pad: Pad
+    sound: Sound[TitleItem | None], menu: TitleMenu, save_state: SaveState, pad: Pad
 ) -> TitleItem | None:
     pad.pressed &= ~START
-    return sound(menu, casino, pad)
+    return sound(menu, save_state, pad)
 
 
 @INPUT.fault((OptionsMenu, "cycle"), "LEFT cycles an option forward")
 def option_left_goes_right(
-    sound: Sound[None], menu: OptionsMenu, casino: Casino, step: int
+    sound: Sound[None], menu: OptionsMenu, save_state: SaveState, step: int
 ) -> None:
-    sound(menu, casino, abs(step))
+    sound(menu, save_state, abs(step))
 
 
 @INPUT.fault((Cursor, "move_on_card"), "UP at the top of the card wraps to the bottom")

@@ -1,9 +1,9 @@
 """Bugs in the generator and in which dice are thrown."""
 
 from rig.rules import Dice, DiceSource
-from rig.virtual.faults.family import Family, Kind, Sound
+from rig.virtual.faults.family import Family, FaultKind, Sound
 
-DICE = Family(Kind.DICE, "scoring")
+DICE = Family(FaultKind.DICE, "scoring")
 _THROW = (DiceSource, "throw")
 
 

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from rig.rules import Dice, Felt, Game
+from rig.rules import Dice, Felt, GameState
 from rig.rules.dice import DICE_COUNT
 from rig.virtual.drawing.views import CamView, TableView
-from rig.virtual.faults.family import Family, Kind, Sound
+from rig.virtual.faults.family import Family, FaultKind, Sound
 from rig.virtual.game import viewing
 from rig.virtual.game.cam import DiceCam
 from rig.virtual.game.machine import Machine
 from rig.virtual.game.play import PlayScreen
 
-DICE_CAM = Family(Kind.DICE_CAM, "dice_cam", "visual")
+DICE_CAM = Family(FaultKind.DICE_CAM, "dice_cam", "visual")
 _CAM_VIEW = (viewing, "cam_view")
 _TABLE_VIEW = (viewing, "table_view")
 
@@ -46,12 +46,12 @@ def wrong_face_for_dealer(sound: Sound[CamView], play: PlayScreen) -> CamView:
 
 @DICE_CAM.fault(_CAM_VIEW, "On red felt, one of the fourth seat's dice lands on a wrong face")
 def wrong_face_on_red(sound: Sound[CamView], play: PlayScreen) -> CamView:
-    is_red = play.memory.casino.options.felt is Felt.RED
+    is_red = play.memory.save_state.options.felt is Felt.RED
     return _mispainted(sound(play), when=is_red and play.cam.seat == 3)
 
 
 @DICE_CAM.fault((DiceCam, "paint_faces"), "The first dice are painted, not the thrown ones")
-def faces_by_position(sound: Sound[None], cam: DiceCam, game: Game) -> None:
+def faces_by_position(sound: Sound[None], cam: DiceCam, game: GameState) -> None:
     sound(cam, game)
     cam.thrown_faces = game.dice[: len(cam.thrown_faces)]
 

@@ -12,7 +12,7 @@ Sound = Callable[..., _Result]  # The model's own function, which a bug is given
 Seam = tuple[object, str]  # A class or module, and the name of one of its functions.
 
 
-class Kind(StrEnum):
+class FaultKind(StrEnum):
     SCORING = "scoring"
     JOKERS = "jokers"
     MONEY = "money"
@@ -27,9 +27,9 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Fault:
+class PlantedFault:
     name: str
-    kind: Kind
+    kind: FaultKind
     description: str
     likeliest: tuple[str, ...]  # Scenario files, without their suffix.
     intermittent: bool
@@ -52,10 +52,10 @@ class Fault:
 class Family:
     """The faults of one kind. A fault takes the name of its function, with dashes."""
 
-    def __init__(self, kind: Kind, *likeliest: str) -> None:
+    def __init__(self, kind: FaultKind, *likeliest: str) -> None:
         self.kind = kind
         self.likeliest = likeliest
-        self.faults: list[Fault] = []
+        self.faults: list[PlantedFault] = []
 
     def fault(
         self, seam: Seam, description: str, *likeliest: str, intermittent: bool = False
@@ -64,7 +64,9 @@ class Family:
 
         def declare(bug: _Bug) -> _Bug:
             name = bug.__name__.replace("_", "-")
-            self.faults.append(Fault(name, self.kind, description, files, intermittent, seam, bug))
+            self.faults.append(
+                PlantedFault(name, self.kind, description, files, intermittent, seam, bug)
+            )
             return bug
 
         return declare

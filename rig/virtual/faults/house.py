@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from rig.rules import ALL_HELD, Box, Card, Dice, Game, house
+from rig.rules import ALL_HELD, Box, Card, Dice, GameState, house
 from rig.rules.controls.cursor import Intent
 from rig.rules.dice import held_indices
-from rig.virtual.faults.family import Family, Kind, Sound
+from rig.virtual.faults.family import Family, FaultKind, Sound
 from rig.virtual.game.house import HouseHand
 
-HOUSE = Family(Kind.HOUSE, "dealer")
+HOUSE = Family(FaultKind.HOUSE, "dealer")
 _PICK = (house, "pick_box")
 _PLAN = (house, "plan_holds")
 
@@ -26,17 +26,17 @@ def house_box_tie_high(_sound: Sound[Box], card: Card, dice: Dice) -> Box:
 
 @HOUSE.fault(_PICK, "The house still chases the upper bonus once it has it")
 def house_chases_won_bonus(sound: Sound[Box], card: Card, dice: Dice) -> Box:
-    return sound(replace(card, tuning=replace(card.tuning, upper_bonus_from=1000)), dice)
+    return sound(replace(card, config=replace(card.config, upper_bonus_from=1000)), dice)
 
 
 @HOUSE.fault(_PLAN, "The house's holds take no account of the upper bonus")
 def house_ignores_upper_bonus(sound: Sound[int], card: Card, dice: Dice) -> int:
-    return sound(replace(card, tuning=replace(card.tuning, house_upper_value=0)), dice)
+    return sound(replace(card, config=replace(card.config, house_upper_value=0)), dice)
 
 
 @HOUSE.fault(_PLAN, "The house's holds take no account of the 100 bonus")
 def house_ignores_yacht_bonus(sound: Sound[int], card: Card, dice: Dice) -> int:
-    return sound(replace(card, tuning=replace(card.tuning, house_yacht_bonus_value=0)), dice)
+    return sound(replace(card, config=replace(card.config, house_yacht_bonus_value=0)), dice)
 
 
 @HOUSE.fault(_PLAN, "Of two like dice, the house holds the left one")
@@ -50,7 +50,7 @@ def house_hold_tie_low(sound: Sound[int], card: Card, dice: Dice) -> int:
 
 @HOUSE.fault((HouseHand, "work_on_holds"), "The house never takes its third roll")
 def house_skips_third_roll(
-    sound: Sound[Intent | None], hand: HouseHand, game: Game
+    sound: Sound[Intent | None], hand: HouseHand, game: GameState
 ) -> Intent | None:
     if game.rolls_left == 1:
         hand.plan = ALL_HELD

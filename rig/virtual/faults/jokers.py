@@ -2,10 +2,10 @@
 
 from rig.rules import Box, Card, Dice
 from rig.rules.boxes import is_five_of_a_kind
-from rig.virtual.faults.family import Family, Kind, Sound
+from rig.virtual.faults.family import Family, FaultKind, Sound
 from rig.virtual.faults.scoring import OFFERS, Offers, repriced
 
-JOKERS = Family(Kind.JOKERS, "joker")
+JOKERS = Family(FaultKind.JOKERS, "joker")
 _BONUS = (Card, "earns_yacht_bonus")
 _LEGAL = (Card, "legal_boxes")
 
@@ -53,5 +53,5 @@ def joker_no_large_straight(sound: Sound[Offers], card: Card, dice: Dice) -> Off
 
 @JOKERS.fault(OFFERS, "Five of a kind is a full house while the yacht box is open")
 def yacht_is_full_house(sound: Sound[Offers], card: Card, dice: Dice) -> Offers:
-    points = card.tuning.full_house
+    points = card.config.full_house
     return repriced(sound(card, dice), Box.FULL_HOUSE, points, when=is_five_of_a_kind(dice))

@@ -1,15 +1,15 @@
-"""Bugs between the framebuffer and the glass, which only a camera can see."""
+"""Bugs between the framebuffer and the panel, which only a camera can see."""
 
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from rig.virtual.camera.panel import Panel
-from rig.virtual.faults.family import Family, Kind, Sound
+from rig.virtual.faults.family import Family, FaultKind, Sound
 
 if TYPE_CHECKING:
     from rig.camera.pictures import Picture
 
-PANEL = Family(Kind.PANEL, "dice_cam", "visual")
+PANEL = Family(FaultKind.PANEL, "dice_cam", "visual")
 _SHOW = (Panel, "show")
 _SHIFT_PX = 3
 _last_before_cam: "WeakKeyDictionary[Panel, Picture]" = WeakKeyDictionary()

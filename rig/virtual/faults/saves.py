@@ -3,13 +3,13 @@
 import itertools
 from collections.abc import Callable
 
-from rig.rules import Box, Casino, Felt, Game, Stats
+from rig.rules import Box, Felt, GameState, SaveState, Stats
 from rig.rules.game import ROLLS_PER_TURN
-from rig.virtual.faults.family import Family, Kind, Sound
+from rig.virtual.faults.family import Family, FaultKind, Sound
 from rig.virtual.game.memory import Memory
 from rig.virtual.game.saves import PAGE_A, PAGE_B, Pages, SaveStore
 
-SAVES = Family(Kind.SAVES, "save_mid_turn", "reboot_continue")
+SAVES = Family(FaultKind.SAVES, "save_mid_turn", "reboot_continue")
 _SAVE = (SaveStore, "save")
 _WRITE = (SaveStore, "write")
 _writes = itertools.count(1)
@@ -17,14 +17,14 @@ _writes = itertools.count(1)
 
 def _spoils_game(
     description: str, *likeliest: str
-) -> Callable[[Callable[[Game], None]], Callable[[Game], None]]:
+) -> Callable[[Callable[[GameState], None]], Callable[[GameState], None]]:
     """Declare a fault that changes the game on its way to the page, and not in memory."""
 
-    def declare(spoil: Callable[[Game], None]) -> Callable[[Game], None]:
-        def bug(sound: Sound[None], store: SaveStore, casino: Casino) -> None:
-            if casino.game:
-                spoil(casino.game)
-            sound(store, casino)
+    def declare(spoil: Callable[[GameState], None]) -> Callable[[GameState], None]:
+        def bug(sound: Sound[None], store: SaveStore, save_state: SaveState) -> None:
+            if save_state.game:
+                spoil(save_state.game)
+            sound(store, save_state)
 
         bug.__name__ = spoil.__name__
         SAVES.fault(_SAVE, description, *likeliest)(bug)
@@ -34,71 +34,71 @@ def _spoils_game(
 
 
 @_spoils_game("The holds are not saved")
-def save_forgets_holds(game: Game) -> None:
+def save_forgets_holds(game: GameState) -> None:
     game.held = 0
 
 
 @_spoils_game("A save after the last roll gives a roll back")
-def save_returns_a_roll(game: Game) -> None:
+def save_returns_a_roll(game: GameState) -> None:
     game.rolls_left = game.rolls_left or 1
 
 
 @_spoils_game("The seat is saved in one bit, so the third and fourth come back as the first two")
-def save_narrows_seat(game: Game) -> None:
+def save_narrows_seat(game: GameState) -> None:
     game.seat &= 1
 
 
 @_spoils_game("The count of 100 bonuses is saved as yes or no")
-def save_caps_bonus_yachts(game: Game) -> None:
+def save_caps_bonus_yachts(game: GameState) -> None:
     for card in game.cards:
         card.bonus_yachts = min(card.bonus_yachts, 1)
 
 
 @_spoils_game("The ante is not saved, so a continued game pays on $5")
-def save_forgets_ante(game: Game) -> None:
-    game.ante = min(game.ante, game.card.tuning.antes[0])
+def save_forgets_ante(game: GameState) -> None:
+    game.ante = min(game.ante, game.card.config.antes[0])
 
 
 @_spoils_game("The fourth card is not saved")
-def save_forgets_last_card(game: Game) -> None:
+def save_forgets_last_card(game: GameState) -> None:
     for card in game.cards[3:]:
         card.boxes = [None] * len(Box)
 
 
 @_spoils_game("A box that holds 0 comes back open")
-def save_reopens_zeroes(game: Game) -> None:
+def save_reopens_zeroes(game: GameState) -> None:
     for card in game.cards:
         card.boxes = [points or None for points in card.boxes]
 
 
 @_spoils_game("Three and four of a kind change places, which leaves the total as it was")
-def save_swaps_boxes(game: Game) -> None:
+def save_swaps_boxes(game: GameState) -> None:
     for boxes in (card.boxes for card in game.cards):
         boxes[Box.THREE_KIND], boxes[Box.FOUR_KIND] = boxes[Box.FOUR_KIND], boxes[Box.THREE_KIND]
 
 
 @_spoils_game("The dice of a turn under way are saved in ascending order")
-def save_sorts_dice(game: Game) -> None:
+def save_sorts_dice(game: GameState) -> None:
     if game.rolls_left < ROLLS_PER_TURN:
         game.dice = tuple(sorted(game.dice))
 
 
 @SAVES.fault(_SAVE, "The purse is saved in 16 bits", "reboot_continue")
-def save_narrows_purse(sound: Sound[None], store: SaveStore, casino: Casino) -> None:
-    casino.purse &= 0xFFFF
-    sound(store, casino)
+def save_narrows_purse(sound: Sound[None], store: SaveStore, save_state: SaveState) -> None:
+    save_state.purse &= 0xFFFF
+    sound(store, save_state)
 
 
 @SAVES.fault(_SAVE, "The felt is not saved", "reboot_continue")
-def save_forgets_felt(sound: Sound[None], store: SaveStore, casino: Casino) -> None:
-    casino.options.felt = Felt.GREEN
-    sound(store, casino)
+def save_forgets_felt(sound: Sound[None], store: SaveStore, save_state: SaveState) -> None:
+    save_state.options.felt = Felt.GREEN
+    sound(store, save_state)
 
 
 @SAVES.fault(_SAVE, "The statistics are not saved", "reboot_continue")
-def save_forgets_stats(sound: Sound[None], store: SaveStore, casino: Casino) -> None:
-    casino.stats = Stats()
-    sound(store, casino)
+def save_forgets_stats(sound: Sound[None], store: SaveStore, save_state: SaveState) -> None:
+    save_state.stats = Stats()
+    sound(store, save_state)
 
 
 @SAVES.fault((Memory, "save"), "The end of a game is not saved", "reboot_continue")
@@ -109,7 +109,7 @@ def finished_game_unsaved(sound: Sound[None], memory: Memory) -> None:
 
 @SAVES.fault((Memory, "save"), "A finished game is saved as in progress", "reboot_continue")
 def finished_game_continues(sound: Sound[None], memory: Memory) -> None:
-    memory.casino.in_progress |= memory.game.is_over
+    memory.save_state.in_progress |= memory.game.is_over
     sound(memory)
 
 

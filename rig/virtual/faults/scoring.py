@@ -1,9 +1,9 @@
 """Bugs in the boxes, the upper bonus and the order of turns."""
 
-from rig.rules import UPPER_BOXES, Box, Card, Dice, Game, Mode
-from rig.virtual.faults.family import Family, Kind, Sound
+from rig.rules import UPPER_BOXES, Box, Card, Dice, GameState, Mode
+from rig.virtual.faults.family import Family, FaultKind, Sound
 
-SCORING = Family(Kind.SCORING, "scoring")
+SCORING = Family(FaultKind.SCORING, "scoring")
 OFFERS = (Card, "offers")
 Offers = dict[Box, int]
 
@@ -29,7 +29,7 @@ def four_kind_sums_four(sound: Sound[Offers], card: Card, dice: Dice) -> Offers:
 
 @SCORING.fault(OFFERS, "Two pairs pass for a full house")
 def two_pairs_full_house(sound: Sound[Offers], card: Card, dice: Dice) -> Offers:
-    points = card.tuning.full_house
+    points = card.config.full_house
     return repriced(sound(card, dice), Box.FULL_HOUSE, points, when=_counts(dice) == [1, 2, 2])
 
 
@@ -48,18 +48,18 @@ def pair_breaks_straight(sound: Sound[Offers], card: Card, dice: Dice) -> Offers
 
 @SCORING.fault(OFFERS, "Any five different faces make a large straight")
 def large_straight_with_gap(sound: Sound[Offers], card: Card, dice: Dice) -> Offers:
-    points = card.tuning.large_straight
+    points = card.config.large_straight
     return repriced(sound(card, dice), Box.LARGE_STRAIGHT, points, when=len(set(dice)) == 5)
 
 
 @SCORING.fault((Card, "has_upper_bonus"), "The upper bonus needs 64")
 def upper_bonus_from_64(_sound: Sound[bool], card: Card) -> bool:
-    return card.upper_sum > card.tuning.upper_bonus_from
+    return card.upper_sum > card.config.upper_bonus_from
 
 
 @SCORING.fault((Card, "has_upper_bonus"), "The upper bonus comes at 62")
 def upper_bonus_from_62(_sound: Sound[bool], card: Card) -> bool:
-    return card.upper_sum >= card.tuning.upper_bonus_from - 1
+    return card.upper_sum >= card.config.upper_bonus_from - 1
 
 
 @SCORING.fault((Card, "has_upper_bonus"), "The upper bonus waits until all six boxes are full")
@@ -73,15 +73,15 @@ def zeroed_box_reopens(sound: Sound[list[Box]], card: Card, dice: Dice) -> list[
     return sorted([*sound(card, dice), *zeroed])
 
 
-@SCORING.fault((Game, "pass_turn"), "Scoring does not clear the holds")
-def holds_survive_score(sound: Sound[None], game: Game) -> None:
+@SCORING.fault((GameState, "pass_turn"), "Scoring does not clear the holds")
+def holds_survive_score(sound: Sound[None], game: GameState) -> None:
     held = game.held
     sound(game)
     game.held = held
 
 
-@SCORING.fault((Game, "pass_turn"), "The fourth seat never gets a turn", "party")
-def fourth_seat_skipped(sound: Sound[None], game: Game) -> None:
+@SCORING.fault((GameState, "pass_turn"), "The fourth seat never gets a turn", "party")
+def fourth_seat_skipped(sound: Sound[None], game: GameState) -> None:
     sound(game)
     if game.mode is Mode.PARTY4 and game.seat == 3:
         sound(game)

@@ -1,13 +1,13 @@
 """Bugs that stop the game."""
 
-from rig.rules import Box, Card, Dice, Game, Scored, house
-from rig.virtual.faults.family import Family, Kind, Sound
+from rig.rules import Box, Card, Dice, GameState, Scored, house
+from rig.virtual.faults.family import Family, FaultKind, Sound
 from rig.virtual.game.cam import DiceCam
 from rig.virtual.game.events import Crashed, Hung
 from rig.virtual.game.memory import Memory
 
-CRASHES = Family(Kind.CRASH)
-HANGS = Family(Kind.HANG)
+CRASHES = Family(FaultKind.CRASH)
+HANGS = Family(FaultKind.HANG)
 _LOAD_ACCESS_FAULT, _STORE_MISALIGNED = 5, 6  # RISC-V's mcause
 
 
@@ -17,8 +17,8 @@ def _trap(mcause: int, mepc: int, mtval: int) -> Crashed:
     )
 
 
-@CRASHES.fault((Game, "score"), "A 100 bonus reads past the end of a table", "joker")
-def crash_on_yacht_bonus(sound: Sound[Scored], game: Game, box: Box) -> Scored:
+@CRASHES.fault((GameState, "score"), "A 100 bonus reads past the end of a table", "joker")
+def crash_on_yacht_bonus(sound: Sound[Scored], game: GameState, box: Box) -> Scored:
     scored = sound(game, box)
     if scored.yacht_bonus:
         raise _trap(_LOAD_ACCESS_FAULT, 0x7A3C, 0x20005004)
@@ -42,7 +42,7 @@ def hang_in_house_plan(sound: Sound[int], card: Card, dice: Dice) -> int:
 
 
 @HANGS.fault((DiceCam, "throw"), "The physics never ends for a single die", "scoring")
-def hang_on_single_die(sound: Sound[None], cam: DiceCam, game: Game) -> None:
+def hang_on_single_die(sound: Sound[None], cam: DiceCam, game: GameState) -> None:
     sound(cam, game)
     if len(cam.thrown_faces) == 1:
         raise Hung

@@ -1,6 +1,6 @@
 """The dice cam's six phases."""
 
-from rig.rules import Dice, Game, Timings
+from rig.rules import Dice, GameState, Timings
 from rig.rules.controls.pad import A, B, Pad
 from rig.rules.dice import held_indices, thrown_indices
 from rig.rules.game import ROLLS_PER_TURN
@@ -29,7 +29,7 @@ class DiceCam:
         self.phase = phase
         self.phase_tick = 0
 
-    def start_shake(self, game: Game) -> None:
+    def start_shake(self, game: GameState) -> None:
         self.enter(COMING_IN)
         self.in_hand = True
         self.has_thrown = False
@@ -39,7 +39,7 @@ class DiceCam:
         self.roll_number = ROLLS_PER_TURN + 1 - game.rolls_left
         self.paint_faces(game)
 
-    def paint_faces(self, game: Game) -> None:
+    def paint_faces(self, game: GameState) -> None:
         self.thrown_faces = tuple(game.dice[die] for die in thrown_indices(game.held))
         self.held_faces = tuple(game.dice[die] for die in held_indices(game.held))
 
@@ -73,7 +73,7 @@ class DiceCam:
             return True
         return self.phase_tick > (self.timings.rest_fast if fast else self.timings.rest)
 
-    def throw(self, game: Game) -> None:
+    def throw(self, game: GameState) -> None:
         """The game has just rolled: send its dice down the tray."""
         self.in_hand = False
         self.has_thrown = True

@@ -38,7 +38,7 @@ def force(machine: Machine, text: str) -> list[str]:
 def jump(machine: Machine, text: str) -> list[str]:
     letter = text[:1]
     if letter in _MODES:
-        machine.memory.casino.start_game(_MODES[letter])
+        machine.memory.save_state.start_game(_MODES[letter])
     elif letter not in _SCREENS:
         return _reply(accepted=False)
     machine.frame = 0
@@ -51,7 +51,7 @@ def jump(machine: Machine, text: str) -> list[str]:
 
 
 def set_purse(machine: Machine, text: str) -> list[str]:
-    machine.memory.casino.purse = as_signed(read_number(text)[0], 32)
+    machine.memory.save_state.purse = as_signed(read_number(text)[0], 32)
     return _reply()
 
 
@@ -92,7 +92,7 @@ def state(machine: Machine, _text: str) -> list[str]:
     dice = " ".join(map(str, game.dice))
     totals = " ".join(map(str, (*memory.totals, int(game.is_over))))
     line = (
-        f"STATE {as_signed(memory.casino.purse, 32)} {game.seat} {game.round} {game.rolls_left} "
+        f"STATE {as_signed(memory.save_state.purse, 32)} {game.seat} {game.round} {game.rolls_left} "
         f"{machine.is_busy:d} {machine.play.cam.phase} {cursor.focus} {cursor.selection} "
         f"| {dice} {game.held} | {totals}"
     )

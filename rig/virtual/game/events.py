@@ -1,7 +1,7 @@
 """The ways in which a tick can fail to return to the game's loop."""
 
 
-class LeftGame(Exception):
+class StartHeld(Exception):
     """START was held: a board resets, and a simulator exits."""
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rig.rules import STOCK, Tuning
+from rig.rules import STOCK, FirmwareConfig
 from rig.virtual.drawing.views import View
 from rig.virtual.game.commands import COMMANDS
 from rig.virtual.game.machine import Machine
@@ -18,12 +18,12 @@ class Firmware:
         flash: Pages,
         *,
         lean: bool = False,
-        tuning: Tuning = STOCK,
+        config: FirmwareConfig = STOCK,
         tumbles: Iterable[int] = (),
         tumble_salt: int = 0,
     ) -> None:
         """`tumbles` are the lengths of the first throws; later ones follow from the presses."""
-        memory = Memory(SaveStore(flash, lean=lean), tuning)
+        memory = Memory(SaveStore(flash, lean=lean), config)
         self._machine = Machine(memory, Tumbler(tumbles, tumble_salt))
 
     @property

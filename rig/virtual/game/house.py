@@ -1,6 +1,6 @@
 """The house player's pace: one small act a tick. Its choices are those of the rules."""
 
-from rig.rules import ALL_HELD, Game, Timings, house
+from rig.rules import ALL_HELD, GameState, Timings, house
 from rig.rules.controls.cursor import Cursor, Intent
 from rig.rules.controls.pad import A, B, Pad
 
@@ -21,7 +21,7 @@ class HouseHand:
         self.forget_choices()
         self.planning_ticks = 0
 
-    def act(self, game: Game, cursor: Cursor, pad: Pad) -> Intent | None:
+    def act(self, game: GameState, cursor: Cursor, pad: Pad) -> Intent | None:
         if self.wait:
             self.wait = 0 if pad.pressed & (A | B) else self.wait - 1
             return None
@@ -36,7 +36,7 @@ class HouseHand:
         self.wait = self.timings.house_wait_after_pick
         return None
 
-    def work_on_holds(self, game: Game) -> Intent | None:
+    def work_on_holds(self, game: GameState) -> Intent | None:
         if self.plan is None:
             self.planning_ticks += 1
             if self.planning_ticks >= self.timings.house_plan:

@@ -12,7 +12,7 @@ from rig.rules.controls.menus import (
     TitleMenu,
 )
 from rig.rules.controls.pad import SELECT, START, A, B, Pad
-from rig.virtual.game.events import LeftGame
+from rig.virtual.game.events import StartHeld
 from rig.virtual.game.memory import Memory
 from rig.virtual.game.play import PlayScreen
 from rig.virtual.game.screens import Navigator, Screen
@@ -23,7 +23,7 @@ class Machine:
     def __init__(self, memory: Memory, tumbler: Tumbler) -> None:
         self.memory = memory
         self.tumbler = tumbler
-        self.timings = memory.tuning.timings
+        self.timings = memory.config.timings
         self.frame = 0
         self.pad = Pad(self.timings)
         self.navigator = Navigator(self.timings.fade)
@@ -46,7 +46,7 @@ class Machine:
         self.frame += 1
         self.pad.sample(buttons)
         if buttons & START and self.pad.ticks_down(START) >= self.timings.leave_game_hold:
-            raise LeftGame
+            raise StartHeld
         self.play.banner.grow_older()
         self.play.message.grow_older()
         navigator = self.navigator
@@ -79,21 +79,21 @@ class Machine:
         self.navigator.ask_for(Screen.OPTIONS)
 
     def tick_title(self) -> None:
-        casino = self.memory.casino
-        item = self.title.steer(casino, self.pad)
+        save_state = self.memory.save_state
+        item = self.title.steer(save_state, self.pad)
         if item is TitleItem.OPTIONS:
             self.open_options()
         elif item is TitleItem.STATS:
             self.navigator.ask_for(Screen.STATS)
         elif item is not None:
             if item is TitleItem.NEW_GAME:
-                casino.start_game(casino.options.mode)
+                save_state.start_game(save_state.options.mode)
             self.navigator.ask_for(Screen.PLAY)
 
     def tick_options(self) -> None:
         if self.memory.store.lean:
             self.navigator.ask_for(Screen.TITLE)
-        elif self.options.steer(self.memory.casino, self.pad):
+        elif self.options.steer(self.memory.save_state, self.pad):
             self.memory.save()
             self.navigator.ask_for(self.options_opener, going_back=True)
 
@@ -110,7 +110,7 @@ class Machine:
                 self.navigator.ask_for(Screen.TITLE)
 
     def clear_stats(self) -> None:
-        self.memory.casino.stats = Stats()
+        self.memory.save_state.stats = Stats()
         self.memory.save()
 
     def leaves_end_screen(self) -> bool:
@@ -119,7 +119,7 @@ class Machine:
 
     def tick_result(self) -> None:
         if self.leaves_end_screen():
-            is_broke = self.memory.game.mode.is_staked and self.memory.casino.is_broke
+            is_broke = self.memory.game.mode.is_staked and self.memory.save_state.is_broke
             self.navigator.ask_for(Screen.BROKE if is_broke else Screen.TITLE)
 
     def tick_broke(self) -> None:
@@ -136,7 +136,7 @@ class Machine:
             self.play.tick(self.pad)
 
     def tick_pause_menu(self) -> None:
-        item = self.pause.steer(self.memory.casino, self.pad)
+        item = self.pause.steer(self.memory.save_state, self.pad)
         if item is PauseItem.OPTIONS:
             self.open_options()
         elif item is PauseItem.SAVE_AND_QUIT:

@@ -1,8 +1,8 @@
-"""What a soft reboot forgets or loads again: the casino, the dice and autoplay."""
+"""What a soft reboot forgets or loads again: the save_state, the dice and autoplay."""
 
 import time
 
-from rig.rules import Box, Card, Casino, Dice, DiceSource, Game, Mode, Tuning
+from rig.rules import Box, Card, Dice, DiceSource, FirmwareConfig, GameState, Mode, SaveState
 from rig.virtual.game.saves import SaveStore
 
 
@@ -14,24 +14,24 @@ class _UnusedCard(Card):
 
 
 class Memory:
-    def __init__(self, store: SaveStore, tuning: Tuning) -> None:
+    def __init__(self, store: SaveStore, config: FirmwareConfig) -> None:
         self.store = store
-        self.tuning = tuning
+        self.config = config
         self.reload()
 
     def reload(self) -> None:
-        self.casino: Casino = self.store.load(self.tuning)
-        if self.casino.game is None:
-            cards: list[Card] = [_UnusedCard(self.tuning)]
-            self.casino.game = Game(Mode.SOLO, cards, rolls_left=0, dice=(0,) * 5)
+        self.save_state: SaveState = self.store.load(self.config)
+        if self.save_state.game is None:
+            cards: list[Card] = [_UnusedCard(self.config)]
+            self.save_state.game = GameState(Mode.SOLO, cards, rolls_left=0, dice=(0,) * 5)
         self.autoplay = False
         self.dice_source = DiceSource()
         self.dice_source.seed(time.perf_counter_ns())  # Unforeseeable until `R`, as on a board.
 
     @property
-    def game(self) -> Game:
-        assert self.casino.game is not None
-        return self.casino.game
+    def game(self) -> GameState:
+        assert self.save_state.game is not None
+        return self.save_state.game
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -44,15 +44,15 @@ class Memory:
         return self.autoplay or self.game.is_dealers_turn
 
     def save(self) -> None:
-        self.store.save(self.casino.as_saved())
+        self.store.save(self.save_state.as_saved())
 
     def save_and_quit(self) -> None:
-        self.casino.in_progress = True
+        self.save_state.in_progress = True
         self.save()
 
     def refill_and_save(self) -> None:
         """The page has no game, though one in progress stays so in memory."""
-        self.casino.refill()
-        saved = self.casino.copy()
+        self.save_state.refill()
+        saved = self.save_state.copy()
         saved.game = None
         self.store.save(saved)

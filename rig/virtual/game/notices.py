@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rig.rules import Box, Dice, Scored, Tuning
+from rig.rules import Box, Dice, FirmwareConfig, Scored
 from rig.rules.boxes import points_by_box
 
 _COMBINATIONS = (
@@ -33,8 +33,8 @@ class Notice:
                 self.clear()
 
 
-def combination_words(dice: Dice, tuning: Tuning) -> str:
-    points = points_by_box(dice, tuning)
+def combination_words(dice: Dice, config: FirmwareConfig) -> str:
+    points = points_by_box(dice, config)
     return next((words for box, words in _COMBINATIONS if points[box]), "")
 
 

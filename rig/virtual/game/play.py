@@ -18,7 +18,7 @@ class PlayScreen:
     def __init__(self, memory: Memory, navigator: Navigator, tumbler: Tumbler) -> None:
         self.memory = memory
         self.navigator = navigator
-        self.timings = timings = memory.tuning.timings
+        self.timings = timings = memory.config.timings
         self.cam = DiceCam(timings, tumbler)
         self.show = ScoreShow(timings)
         self.house = HouseHand(timings)
@@ -31,7 +31,7 @@ class PlayScreen:
 
     @property
     def is_fast(self) -> bool:
-        return self.memory.casino.options.speed is Speed.FAST
+        return self.memory.save_state.options.speed is Speed.FAST
 
     def enter(self, *, back_from_options: bool) -> None:
         self.cam.in_hand = False
@@ -120,13 +120,13 @@ class PlayScreen:
         rest = timings.rest_fast if self.is_fast else timings.rest
         lifetime = rest + timings.cam_out + timings.table_back + _BANNER_LINGER_TICKS
         dice = self.cam.thrown_faces + self.cam.held_faces
-        self.banner.post(combination_words(dice, self.memory.tuning), lifetime)
+        self.banner.post(combination_words(dice, self.memory.config), lifetime)
 
     def try_to_score(self, box: Box) -> bool:
         game = self.memory.game
         if game.why_no_score(box):
             return False
-        scored = self.memory.casino.score(box)
+        scored = self.memory.save_state.score(box)
         self.cursor.after_score()
         self.house.forget_choices()
         self.show.start(scored, game, fast=self.is_fast)

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from rig.rules import Casino, Tuning
+from rig.rules import FirmwareConfig, SaveState
 from rig.virtual.game import page_layout
 from rig.virtual.game.numbers import as_signed
 
@@ -22,12 +22,12 @@ class SaveStore:
         self.number = 0  # Of the last page loaded or written.
         self.has_failed = False
 
-    def load(self, tuning: Tuning) -> Casino:
+    def load(self, config: FirmwareConfig) -> SaveState:
         page = None if self.lean else self.newest_page()
         if page is None:
-            return Casino.fresh(tuning)
+            return SaveState.fresh(config)
         self.number = page_layout.page_number(page)
-        return page_layout.unpack_page(page, tuning)
+        return page_layout.unpack_page(page, config)
 
     def newest_page(self) -> bytes | None:
         pages = [page for page in map(self.flash.read, (PAGE_A, PAGE_B)) if self.accepts(page)]
@@ -41,13 +41,13 @@ class SaveStore:
     def is_newer(self, number: int, other: int) -> bool:
         return as_signed(number - other, 16) > 0
 
-    def save(self, casino: Casino) -> None:
-        """Write the casino as it is, with its game if it has one."""
+    def save(self, save_state: SaveState) -> None:
+        """Write the save_state as it is, with its game if it has one."""
         if self.lean or self.has_failed:
             return
         self.number = (self.number + 1) & 0xFFFF
         page = PAGE_B if self.number % 2 else PAGE_A
-        self.has_failed = not self.write(page, page_layout.pack_page(casino, self.number))
+        self.has_failed = not self.write(page, page_layout.pack_page(save_state, self.number))
 
     def write(self, page: int, data: bytes) -> bool:
         return self.flash.write(page, data)

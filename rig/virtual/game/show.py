@@ -1,6 +1,6 @@
 """The score show, which keeps the table busy after a score."""
 
-from rig.rules import Game, Scored, Timings
+from rig.rules import GameState, Scored, Timings
 
 _HURRIED_STEPS_PER_TICK = 3
 
@@ -12,7 +12,7 @@ class ScoreShow:
         self.is_hurried = False
         self.seat = 0  # Whose score it shows.
 
-    def start(self, scored: Scored, game: Game, *, fast: bool) -> None:
+    def start(self, scored: Scored, game: GameState, *, fast: bool) -> None:
         timings = self.timings
         steps = timings.show_yacht if scored.is_yacht else timings.show
         if scored.upper_bonus:

@@ -2,7 +2,7 @@
 
 from dataclasses import astuple
 
-from rig.rules import Box, Casino, Mode
+from rig.rules import Box, Mode, SaveState
 from rig.rules.controls.menus import TitleItem, title_items
 from rig.virtual.drawing.views import (
     CamView,
@@ -24,40 +24,42 @@ _MODE_WORDS = ("SOLO", "VS DEALER", "2 PLAYERS", "3 PLAYERS", "4 PLAYERS")
 
 
 def view_of(machine: Machine) -> View:
-    felt = int(machine.memory.casino.options.felt)
+    felt = int(machine.memory.save_state.options.felt)
     return View(_scene(machine), felt, machine.frame, machine.navigator.brightness)
 
 
 def _scene(machine: Machine) -> Scene:
-    casino = machine.memory.casino
+    save_state = machine.memory.save_state
     match machine.navigator.screen:
         case Screen.TITLE:
-            return _title_view(casino, machine.title.cursor)
+            return _title_view(save_state, machine.title.cursor)
         case Screen.OPTIONS:
-            return OptionsView(_option_words(casino), int(machine.options.row))
+            return OptionsView(_option_words(save_state), int(machine.options.row))
         case Screen.STATS:
-            return StatsView(astuple(casino.stats))
+            return StatsView(astuple(save_state.stats))
         case Screen.RESULT:
             totals = machine.memory.totals
-            return ResultView(_result_words(machine.memory.game.mode, totals), totals, casino.purse)
+            return ResultView(
+                _result_words(machine.memory.game.mode, totals), totals, save_state.purse
+            )
         case Screen.BROKE:
-            return ResultView("BROKE", (), casino.purse)
+            return ResultView("BROKE", (), save_state.purse)
     if machine.play.cam.phase in (OFF, TABLE_BACK):
         return table_view(machine)
     return cam_view(machine.play)
 
 
-def _title_view(casino: Casino, cursor: int) -> TitleView:
+def _title_view(save_state: SaveState, cursor: int) -> TitleView:
     items = tuple(
-        _MODE_WORDS[casino.options.mode] if item is TitleItem.NEW_GAME else item.name
-        for item in title_items(casino)
+        _MODE_WORDS[save_state.options.mode] if item is TitleItem.NEW_GAME else item.name
+        for item in title_items(save_state)
     )
-    return TitleView(items, cursor if cursor < len(items) else 0, casino.purse)
+    return TitleView(items, cursor if cursor < len(items) else 0, save_state.purse)
 
 
-def _option_words(casino: Casino) -> tuple[str, ...]:
-    options = casino.options
-    ante = casino.tuning.antes[options.ante_index]
+def _option_words(save_state: SaveState) -> tuple[str, ...]:
+    options = save_state.options
+    ante = save_state.config.antes[options.ante_index]
     return f"${ante}", options.speed.name, options.felt.name, "ON" if options.sound else "OFF"
 
 
@@ -72,7 +74,7 @@ def _result_words(mode: Mode, totals: tuple[int, ...]) -> str:
 
 
 def table_view(machine: Machine) -> TableView:
-    play, casino, game = machine.play, machine.memory.casino, machine.memory.game
+    play, save_state, game = machine.play, machine.memory.save_state, machine.memory.game
     is_showing = play.show.steps_left > 0
     seat_shown = (play.show.seat if is_showing else game.seat + play.seats_ahead) % len(game.cards)
     card = game.cards[seat_shown]
@@ -87,19 +89,19 @@ def table_view(machine: Machine) -> TableView:
         boxes=card.lettered(),
         offers=tuple(offers.get(box) for box in Box),
         upper_sum=card.upper_sum,
-        upper_target=casino.tuning.upper_bonus_from,
-        upper_bonus=casino.tuning.upper_bonus,
+        upper_target=save_state.config.upper_bonus_from,
+        upper_bonus=save_state.config.upper_bonus,
         dice=game.dice if (game.has_rolled or is_showing) and all(game.dice) else (),
         held=game.held,
         rolls_left=game.rolls_left,
-        purse=casino.purse,
+        purse=save_state.purse,
         focus=play.cursor.focus,
         selection=play.cursor.selection,
         ticks_since_cam=0 if is_dropping else play.ticks_since_cam,
         banner=notice.text,
         banner_age=notice.age,
         pause_cursor=int(machine.pause.item) if machine.pause.is_open else None,
-        sound=casino.options.sound,
+        sound=save_state.options.sound,
     )
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from rig.jobs.explore import hands
 from rig.jobs.explore.branches import all_branches, branches_of
-from rig.jobs.explore.outing import Outing
-from rig.rules import STOCK, Box, Card, Casino, DiceSource, Mode
+from rig.jobs.explore.outing import Episode
+from rig.rules import STOCK, Box, Card, DiceSource, Mode, SaveState
 from rig.rules.house import box_values
 
 
@@ -24,7 +24,7 @@ def explore(folder, *options):
 def test_a_clean_board_passes_and_the_branches_are_reported(tmp_path):
     done = explore(tmp_path, "--outings", "6")
     assert done.returncode == 0, done.stdout
-    assert "6 outings" in done.stdout
+    assert "6 episodes" in done.stdout
     assert "of 73 branches of the rules" in done.stdout
     assert not list(tmp_path.rglob("found.yaml"))
 
@@ -93,7 +93,7 @@ def test_a_close_call_on_an_empty_card_is_a_tie():
 
 def test_a_roll_and_its_score_are_written_as_one_turn():
     steps = ["roll", {"hold": [1]}, {"roll": [1, 2, 3, 4, 5]}, {"score": "ones"}, "save"]
-    assert Outing({}, steps=steps).written_steps() == [
+    assert Episode({}, steps=steps).written_steps() == [
         "roll",
         {"hold": [1]},
         {"turn": {"dice": [1, 2, 3, 4, 5], "box": "ones"}},
@@ -102,11 +102,11 @@ def test_a_roll_and_its_score_are_written_as_one_turn():
 
 
 def test_a_joker_is_named_by_its_branch():
-    casino = Casino.fresh()
-    game = casino.start_game(Mode.SOLO)
+    save_state = SaveState.fresh()
+    game = save_state.start_game(Mode.SOLO)
     game.card.boxes[Box.YACHT], game.card.boxes[Box.TWOS] = 0, 4
     game.roll(DiceSource(forced=[(2,) * 5]))
-    reached = list(branches_of("score", "full_house", casino, casino))
+    reached = list(branches_of("score", "full_house", save_state, save_state))
     assert reached == ["points in full_house", "a joker after 0 in a lower box"]
     assert set(reached) <= set(all_branches(STOCK))
 

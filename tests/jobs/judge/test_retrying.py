@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from rig.games.chyacht import wire
 from rig.protocol import Button, commands, errors
 from rig.protocol.errors import LinkGlitch
 from rig.protocol.links import SerialLink
@@ -23,8 +24,8 @@ def throw_one_die(player):
 
 
 def wedge(connection):
-    connection.send(commands.jump("P"), commands.buttons(Button.A), commands.ticks(25))
-    connection.send(commands.jump("P"), commands.buttons(0), commands.ticks(1))
+    connection.send(wire.jump("P"), commands.buttons(Button.A), commands.ticks(25))
+    connection.send(wire.jump("P"), commands.buttons(0), commands.ticks(1))
 
 
 @pytest.mark.parametrize(("faults", "verdict"), [((), PASSED), (("no-yacht-bonus",), FAILED)])
@@ -41,7 +42,7 @@ def test_with_no_other_board_it_is_a_rig_error_with_the_log(shelves):
     result = run(shelf, disturbed(VirtualProcess.unplug))
     assert (result.verdict, result.board, result.step) == (RIG_ERROR, "one", "second yacht")
     assert result.summary.startswith("no usable board is left (one: the port ")
-    assert "serial.log" in [artifact.filename for artifact in result.artifacts]
+    assert "serial.log" in [attachment.filename for attachment in result.attachments]
     assert shelf.exhausted
 
 
@@ -198,7 +199,7 @@ def test_a_simulator_that_ends_once_before_the_first_step_has_failed(shelves, tm
     shelf = shelves.write(toy_simulator(tmp_path, end_once)).open()
     result = run(shelf, lambda player: None, full_build=letter == "V")
     assert (result.verdict, result.notes) == (FAILED, ["stderr: out of memory"])
-    assert [each.data.strip() for each in result.artifacts] == [b"out of memory"]
+    assert [each.data.strip() for each in result.attachments] == [b"out of memory"]
 
 
 def test_leaving_the_game_is_the_tests_doing_and_is_not_tried_again(shelves):
@@ -222,7 +223,7 @@ def test_a_command_that_gets_the_same_bad_reply_in_every_attempt_has_failed(
         connection.resynchronise()
         with monkeypatch.context() as patch:
             patch.setattr(SerialLink, "read", lambda *a: read(*a).replace(b"OK\n", reply))
-            connection.send(commands.purse(1000 + len(player.findings.retries)))
+            connection.send(wire.purse(1000 + len(player.findings.retries)))
 
     result = run(shelves.open(), test)
     assert result.verdict is verdict

@@ -25,17 +25,17 @@ def test_a_pass_records_its_board_and_its_cost(shelves):
     result = run(shelves.write(virtual("one")).open(), save_and_continue, saves=1)
     assert (result.verdict, result.board, result.firmware) == (Verdict.PASSED, "one", "CHYD 0.1")
     assert (result.virtual, result.seed, result.again) == (True, 1, "--rig-board one")
-    assert (result.findings.saves, result.artifacts) == (1, [])
+    assert (result.findings.saves, result.attachments) == (1, [])
     assert result.ticks > result.round_trips > 0
 
 
 @pytest.mark.parametrize("spec", ["virtual", "sim:rig virtual --stdio"])
-def test_a_failure_has_its_step_and_its_evidence(shelves, spec, monkeypatch):
+def test_a_failure_has_its_step_and_its_attachments(shelves, spec, monkeypatch):
     monkeypatch.setenv("PATH", "")
     result = run(shelves.open(spec, faults=("no-yacht-bonus",)), two_yachts)
     assert (result.verdict, result.step, result.line) == (Verdict.FAILED, "second yacht", 11)
     assert ("170", "70") in [(it.expected, it.actual) for it in result.mismatches]
-    files = {artifact.filename: artifact.data for artifact in result.artifacts}
+    files = {attachment.filename: attachment.data for attachment in result.attachments}
     assert files["last-screen.png"].startswith(b"\x89PNG")
     assert b"F 4 4 4 4 4" in files["serial.log"]
     assert b"> F 4 4 4 4 4\n< OK" in files["test.trace"]
@@ -67,7 +67,7 @@ def test_losing_the_board_after_the_test_changes_no_verdict(shelves, purse, verd
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), BadInput("a 7"), ZeroDivisionError()])
-def test_what_is_no_verdict_propagates_once_the_board_is_handed_back(shelves, error):
+def test_what_is_no_verdict_propagates_once_the_board_is_restored(shelves, error):
     def test(player):
         player.new_game()
         player.board.connection.send(commands.buttons(Button.A), commands.ticks(30))

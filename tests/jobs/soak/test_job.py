@@ -85,7 +85,7 @@ def test_a_resumed_soak_reaches_the_same_game_in_as_many_saves():
     assert newest_save().number == 9
 
 
-def test_a_failure_keeps_its_evidence_and_survives_a_resume():
+def test_a_failure_keeps_its_attachments_and_survives_a_resume():
     status, said = run("virtual", cycles=20, faults=("save-forgets-holds",))
     assert status == 1
     assert re.search(r"cycle \d+: .*soft reboot .*\n.*\n  held ", said)

@@ -1,6 +1,6 @@
 import pytest
 
-from rig.jobs.soak.journal import Heading, Journal
+from rig.jobs.soak.journal import Heading, SoakJournal
 from rig.jobs.soak.plan import SoakPlan
 from rig.jobs.soak.tally import CycleRecord
 from rig.verdict import BadInput, RigError
@@ -14,7 +14,7 @@ def cycle(number, board="a"):
 
 @pytest.fixture
 def path(tmp_path):
-    journal = Journal.new_in(tmp_path)
+    journal = SoakJournal.new_in(tmp_path)
     journal.begin(HEADING)
     for record in (cycle(1), cycle(1, "b"), cycle(2), cycle(3)):
         journal.append(record)
@@ -22,27 +22,27 @@ def path(tmp_path):
 
 
 def cycles_in(path):
-    journal = Journal.at(path)
+    journal = SoakJournal.at(path)
     journal.load()
-    return {name: tally.cycles for name, tally in journal.tallies.items()}
+    return {name: statistics.cycles for name, statistics in journal.statistics.items()}
 
 
 def test_each_board_is_counted_apart(path):
-    assert Journal.at(path).load() == HEADING
+    assert SoakJournal.at(path).load() == HEADING
     assert cycles_in(path) == {"a": 3, "b": 1}
 
 
 def test_the_newest_soak_is_found(path, tmp_path):
-    later = Journal.new_in(tmp_path)
+    later = SoakJournal.new_in(tmp_path)
     later.begin(HEADING)
-    assert Journal.newest_in(tmp_path) == later.path != path
+    assert SoakJournal.newest_in(tmp_path) == later.path != path
 
 
 def test_a_crash_at_any_byte_of_a_line_loses_only_that_line(path):
     whole = path.read_bytes()
     for lost in range(1, len(whole.splitlines()[-1]) + 2):
         path.write_bytes(whole[:-lost])
-        journal = Journal.at(path)
+        journal = SoakJournal.at(path)
         journal.begin(journal.load())
         journal.append(cycle(3))
         assert cycles_in(path) == {"a": 3, "b": 1}
@@ -91,19 +91,19 @@ def test_a_newer_version_is_refused(path, newer):
 
 
 def test_two_soaks_cannot_share_a_file(path):
-    with Journal.at(path).held(), pytest.raises(BadInput, match="still running"):  # noqa: SIM117
-        with Journal.at(path).held():
+    with SoakJournal.at(path).held(), pytest.raises(BadInput, match="still running"):  # noqa: SIM117
+        with SoakJournal.at(path).held():
             pass
 
 
 def test_nothing_to_resume_is_said_plainly(tmp_path):
     with pytest.raises(BadInput, match="no soak here to resume"):
-        Journal.newest_in(tmp_path)
+        SoakJournal.newest_in(tmp_path)
     with pytest.raises(BadInput, match="no such file"):
-        Journal.at(tmp_path / "gone.jsonl")
+        SoakJournal.at(tmp_path / "gone.jsonl")
 
 
 def test_a_folder_that_cannot_be_written_is_a_rig_error(tmp_path):
     (tmp_path / "soaks").write_text("in the way")
     with pytest.raises(RigError, match="cannot record the soak"):
-        Journal.new_in(tmp_path).begin(HEADING)
+        SoakJournal.new_in(tmp_path).begin(HEADING)

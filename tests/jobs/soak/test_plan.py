@@ -2,7 +2,7 @@ import pytest
 
 from rig.jobs.soak.order import SoakOrder
 from rig.jobs.soak.plan import SoakPlan, parse_duration_s
-from rig.jobs.soak.tally import CycleRecord, Tally
+from rig.jobs.soak.tally import CycleRecord, SoakStatistics
 from rig.shelf.request import ShelfRequest
 from rig.verdict import BadInput
 
@@ -74,11 +74,11 @@ def test_resuming_may_change_the_length_but_not_the_play():
 
 
 def test_a_long_tally_keeps_few_points_and_true_means():
-    tally = Tally()
+    statistics = SoakStatistics()
     for cycle in range(1, 10_001):
         ms = 10 if cycle <= 6400 else 30
-        tally.add(CycleRecord("a", cycle, ms, 90, cycle % 25 == 0, cycle % 50 == 0, cycle))
-    assert (tally.cycles, tally.hard_resets, tally.page_checks) == (10_000, 400, 200)
-    means = tally.means()
+        statistics.add(CycleRecord("a", cycle, ms, 90, cycle % 25 == 0, cycle % 50 == 0, cycle))
+    assert (statistics.cycles, statistics.hard_resets, statistics.page_checks) == (10_000, 400, 200)
+    means = statistics.means()
     assert len(means) == 156
     assert means[99:101] == [(6400, 10, 90), (6464, 30, 90)]

@@ -19,7 +19,9 @@ def showing(**changes):
 def complaints(check, *arguments):
     with pytest.raises(FirmwareFailure) as caught:
         check(*arguments)
-    assert [artifact.filename for artifact in caught.value.artifacts] == ["judged-screenshot.png"]
+    assert [attachment.filename for attachment in caught.value.attachments] == [
+        "judged-screenshot.png"
+    ]
     return [" ".join(str(mismatch).split()) for mismatch in caught.value.mismatches]
 
 
@@ -33,9 +35,9 @@ def test_a_board_with_no_camera_says_so():
     board = showing()
     sight, findings = sight_of(board)
     sight.check_card(0, BOXES, OFFERS, board.wait, camera=False)
-    assert findings.unmade == []
+    assert findings.not_checked == []
     sight.check_tray(DICE, HELD, board.wait)
-    assert "no camera" in findings.unmade[0].reason
+    assert "no camera" in findings.not_checked[0].reason
 
 
 def test_points_moved_to_another_box_are_named():
@@ -88,7 +90,7 @@ def test_a_card_that_never_clears_is_a_rig_error_with_its_picture():
     board = showing(pause_cursor=0)
     with pytest.raises(RigError, match="the card could not be read in 400 ticks") as caught:
         sight_of(board)[0].check_card(0, BOXES, OFFERS, board.wait)
-    assert (board.tick, len(caught.value.artifacts)) == (400, 1)
+    assert (board.tick, len(caught.value.attachments)) == (400, 1)
 
 
 def test_reading_one_seats_card_refuses_anothers():

@@ -49,16 +49,16 @@ class BlackCamera:
 
 @pytest.fixture
 def scripted(monkeypatch):
-    """Each witness's script maps a least number of frames to what is read from them."""
+    """Each source's script maps a least number of frames to what is read from them."""
 
-    def make(on_screen, on_glass=None, *, rest_ticks=75, panel_fault=None, screen=cam):
+    def make(on_screen, on_panel=None, *, rest_ticks=75, panel_fault=None, screen=cam):
         def read_dice(*pictures):
-            script = on_screen if pictures[0].any() else on_glass
+            script = on_screen if pictures[0].any() else on_panel
             return script[max(least for least in script if least <= len(pictures))]
 
         monkeypatch.setattr(throw, "read_dice", read_dice)
         monkeypatch.setattr(panel_check, "check_panel", lambda camera, look: panel_fault)
-        board = ScriptedBoard(screen, BlackCamera() if on_glass else None, rest_ticks)
+        board = ScriptedBoard(screen, BlackCamera() if on_panel else None, rest_ticks)
         sight, board.findings = sight_of(board)
         board.check = lambda held=HELD, roll=2: sight.check_throw(
             THROWN, held, board.rest_until, roll
@@ -79,13 +79,13 @@ def test_a_plain_throw_takes_five_screenshots_and_one_photograph(scripted):
     board = scripted({1: RIGHT}, {1: RIGHT})
     board.check()
     assert (board.shot_at, board.camera().looks, len(board.findings.tumbles)) == (CRANE, 1, 1)
-    assert board.findings.unmade == []
+    assert board.findings.not_checked == []
 
 
 def test_with_no_camera_the_screenshot_is_checked_and_the_findings_say_so(scripted):
     board = scripted({1: RIGHT})
     board.check()
-    assert [each.check for each in board.findings.unmade] == ["the panel"]
+    assert [each.check for each in board.findings.not_checked] == ["the panel"]
 
 
 def test_doubt_brings_more_frames(scripted):
@@ -116,7 +116,7 @@ def test_a_wrong_screenshot_blames_the_painting(scripted):
         "thrown  expected 2 3 6, screenshot shows 2 4 6",
         "thrown  expected 2 3 6, camera sees 2 4 6",
     ]
-    assert [each.filename for each in failure.artifacts] == [
+    assert [each.filename for each in failure.attachments] == [
         "dice-screenshot.png",
         "dice-frames.gif",
         "dice-camera.png",
@@ -135,7 +135,7 @@ def test_a_wrong_screenshot_blames_the_painting(scripted):
 def test_the_dice_that_may_be_wrong_are_marked_and_named(scripted, shown, words, marked):
     failure = raised(FirmwareFailure, scripted({1: reading(*shown)}))
     assert failure.summary == f"the firmware painted a wrong face: {words}"
-    picture = np.asarray(Image.open(BytesIO(failure.artifacts[0].data)))
+    picture = np.asarray(Image.open(BytesIO(failure.attachments[0].data)))
     ring_bottoms = [picture[4 * (60 + 8) + 2, 4 * x + 2] for x in (20, 40, 60)]
     assert [tuple(rgb[::-1]) == WRONG_BGR for rgb in ring_bottoms] == marked
 
@@ -143,7 +143,7 @@ def test_the_dice_that_may_be_wrong_are_marked_and_named(scripted, shown, words,
 def test_a_wrong_photograph_alone_blames_the_panel(scripted):
     failure = raised(FirmwareFailure, scripted({1: RIGHT}, {1: WRONG}))
     assert "the panel shows a wrong face" in failure.summary
-    assert [each.witness for each in failure.mismatches] == ["camera sees"]
+    assert [each.source for each in failure.mismatches] == ["camera sees"]
 
 
 def test_a_panel_fault_comes_before_any_reading(scripted):

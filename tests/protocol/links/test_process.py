@@ -61,7 +61,7 @@ def test_any_ending_after_the_greeting_is_a_crash_with_all_of_stderr(simulate, e
     for ask in (connection.tick, connection.resynchronise, lambda: connection.raw("Q")):
         with pytest.raises(Crash, match=how) as raised:
             ask()
-        (stderr,) = raised.value.artifacts
+        (stderr,) = raised.value.attachments
         assert stderr.data.split() == [b"%d" % number for number in range(5000)]
     assert (raised.value.notes[0], raised.value.notes[-1]) == ("stderr: 0", "stderr: 4999")
 

@@ -1,12 +1,12 @@
 import pytest
 
-from rig.rules import STOCK, Box, Game, Mode
+from rig.rules import STOCK, Box, GameState, Mode
 from rig.rules.controls.cursor import NO_FOCUS, ON_CARD, ON_DICE, ON_ROLL, Cursor, Intent
 from rig.rules.controls.pad import DOWN, LEFT, RIGHT, UP, A, B, Pad
 
 
 def game_with(rolls_left=2, held=0):
-    game = Game.start(Mode.SOLO, STOCK)
+    game = GameState.start(Mode.SOLO, STOCK)
     game.dice, game.rolls_left, game.held = (3, 3, 1, 3, 4), rolls_left, held
     return game
 

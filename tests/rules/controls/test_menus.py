@@ -1,16 +1,16 @@
 import pytest
 
-from rig.rules import STOCK, Casino, Felt, Mode, Options, Speed
+from rig.rules import STOCK, Felt, Mode, Options, SaveState, Speed
 from rig.rules.controls.menus import OptionsMenu, PauseItem, PauseMenu, TitleItem, TitleMenu
 from rig.rules.controls.pad import DOWN, LEFT, RIGHT, START, UP, A, B, Pad
 
 
-def tap(menu, casino, *presses):
+def tap(menu, save_state, *presses):
     """What the last press gives."""
     for buttons in presses:
         pad = Pad(STOCK.timings)
         pad.sample(buttons)
-        outcome = menu.steer(casino, pad)
+        outcome = menu.steer(save_state, pad)
     return outcome
 
 
@@ -34,16 +34,16 @@ def test_a_held_button_repeats_on_its_23rd_tick_and_every_fifth_after():
     ],
 )
 def test_the_title_picks(in_progress, cursor, presses, item):
-    assert tap(TitleMenu(cursor), Casino(500, in_progress=in_progress), *presses) is item
+    assert tap(TitleMenu(cursor), SaveState(500, in_progress=in_progress), *presses) is item
 
 
 @pytest.mark.parametrize(
     ("presses", "mode"), [([RIGHT], Mode.DEALER), ([LEFT], Mode.PARTY4), ([DOWN, RIGHT], Mode.SOLO)]
 )
 def test_the_title_cycles_the_mode_only_on_its_row(presses, mode):
-    casino = Casino.fresh()
-    tap(TitleMenu(), casino, *presses)
-    assert casino.options.mode is mode
+    save_state = SaveState.fresh()
+    tap(TitleMenu(), save_state, *presses)
+    assert save_state.options.mode is mode
 
 
 @pytest.mark.parametrize(
@@ -58,9 +58,9 @@ def test_the_title_cycles_the_mode_only_on_its_row(presses, mode):
     ],
 )
 def test_the_options_menu(presses, options, leaves):
-    casino = Casino.fresh()
-    assert tap(OptionsMenu(), casino, *presses) is leaves
-    assert casino.options == options
+    save_state = SaveState.fresh()
+    assert tap(OptionsMenu(), save_state, *presses) is leaves
+    assert save_state.options == options
 
 
 @pytest.mark.parametrize(
@@ -76,5 +76,5 @@ def test_the_options_menu(presses, options, leaves):
 def test_the_pause_menu(presses, picked, stays_open):
     menu = PauseMenu()
     menu.open()
-    assert tap(menu, Casino.fresh(), *presses) is picked
+    assert tap(menu, SaveState.fresh(), *presses) is picked
     assert menu.is_open is stays_open

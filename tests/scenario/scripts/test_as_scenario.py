@@ -30,7 +30,7 @@ def run(shelf, tmp_path):
 
 
 def outcome(result):
-    return result.verdict, [each.check for each in result.findings.unmade]
+    return result.verdict, [each.check for each in result.findings.not_checked]
 
 
 @pytest.mark.parametrize("film", FILMS)

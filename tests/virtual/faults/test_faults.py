@@ -9,7 +9,7 @@ import pytest
 from rig.rules import Box
 from rig.rules.controls.pad import A
 from rig.verdict import BadInput
-from rig.virtual.faults import FAULTS, Kind, find_fault, plant
+from rig.virtual.faults import FAULTS, FaultKind, find_fault, plant
 from rig.virtual.game.events import Crashed, Hung
 from tests.virtual.game.console import Console
 
@@ -37,7 +37,7 @@ def saved_with_a_hold():
 
 
 def test_every_kind_has_faults():
-    assert {fault.kind for fault in FAULTS.values()} == set(Kind)
+    assert {fault.kind for fault in FAULTS.values()} == set(FaultKind)
     assert len(FAULTS) >= 60
 
 

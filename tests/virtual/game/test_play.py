@@ -2,7 +2,7 @@ import pytest
 
 from rig.rules import STOCK, Box
 from rig.rules.controls.pad import DOWN, RIGHT, START, A, B
-from rig.virtual.game.events import LeftGame
+from rig.virtual.game.events import StartHeld
 from tests.virtual.game.console import Console
 
 
@@ -33,7 +33,7 @@ def test_fast_speed_shortens_the_rest():
 
 
 def test_a_retimed_board_stretches_every_phase():
-    console = Console("J P", tumbles=[60], tuning=STOCK.retimed(2))
+    console = Console("J P", tumbles=[60], config=STOCK.retimed(2))
     assert cam_phases(console) == [35, 0, 60, 152, 11, 12]
 
 
@@ -94,7 +94,7 @@ def test_the_house_waits_shakes_holds_and_scores_at_its_own_pace():
 def test_start_held_for_three_seconds_leaves_the_game():
     console = Console("J P")
     console.run(179, START)
-    with pytest.raises(LeftGame):
+    with pytest.raises(StartHeld):
         console.run(1, START)
 
 

@@ -23,7 +23,7 @@ SHELF_DEFAULTS = {
 }
 
 
-class Bench:
+class RigSession:
     """Virtual boards behind USB gadgets, and the rig run against them as a user would run it."""
 
     def __init__(self, gadgets, folder, cleanup):
@@ -89,4 +89,4 @@ def gadgets():
 def bench(gadgets, tmp_path, monkeypatch):
     monkeypatch.setenv("RIG_HOME", str(tmp_path / "home"))
     with ExitStack() as cleanup:
-        yield Bench(gadgets, tmp_path, cleanup)
+        yield RigSession(gadgets, tmp_path, cleanup)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rig.camera.screens.colours import DARK_FELT, INK, DieColours
 from rig.virtual.drawing.dice_cam import raster
-from rig.virtual.drawing.dice_cam.lens import Lens, Point, Vector
+from rig.virtual.drawing.dice_cam.lens import Point, Vector, Viewpoint
 from rig.virtual.drawing.dice_cam.raster import Pixels
 
 Axes = tuple[Vector, Vector, Vector]
@@ -51,19 +51,19 @@ class Die:
         return faces
 
 
-def edge_px(die: Die, lens: Lens) -> int:
+def edge_px(die: Die, lens: Viewpoint) -> int:
     """The die's edge in whole pixels, from a scale that the firmware keeps in sixteenths."""
     return int(16 * lens.focal_px / lens.depth(die.centre)) * 2 * HALF_EDGE // 16
 
 
-def paint_dice(pixels: Pixels, dice: list[Die], lens: Lens, colours: DieColours) -> None:
+def paint_dice(pixels: Pixels, dice: list[Die], lens: Viewpoint, colours: DieColours) -> None:
     for die in dice:
         _paint_shadow(pixels, die, lens)
     for die in sorted(dice, key=lambda die: -lens.depth(die.centre)):
         _paint_die(pixels, die, lens, colours)
 
 
-def _paint_shadow(pixels: Pixels, die: Die, lens: Lens) -> None:
+def _paint_shadow(pixels: Pixels, die: Die, lens: Viewpoint) -> None:
     x, _, z = die.centre
     centre = lens.project((x, 0, z))
     wide = lens.project((x + SHADOW_RADIUS, 0, z))[0] - centre[0]
@@ -72,7 +72,7 @@ def _paint_shadow(pixels: Pixels, die: Die, lens: Lens) -> None:
     raster.fill_ellipse(pixels, raster.nearest(centre), radii, DARK_FELT)
 
 
-def _paint_die(pixels: Pixels, die: Die, lens: Lens, colours: DieColours) -> None:
+def _paint_die(pixels: Pixels, die: Die, lens: Viewpoint, colours: DieColours) -> None:
     edge = edge_px(die, lens)
     for number, normal, across, along in die.faces():
         middle = _step(die.centre, normal, HALF_EDGE)

@@ -18,7 +18,7 @@ SETTLED_TICK = 15  # Pitch and focal length are final by now; the position drift
 
 
 @dataclass(frozen=True)
-class Lens:
+class Viewpoint:
     position: Vector
     pitch: float  # Radians below the horizon.
     focal_px: float
@@ -43,10 +43,10 @@ class Lens:
         )
 
 
-THROW_LENS = Lens((0, 70, -80), pitch=0, focal_px=110, centre_y=-5)
+THROW_LENS = Viewpoint((0, 70, -80), pitch=0, focal_px=110, centre_y=-5)
 
 
-def crane_lens(centres: Sequence[Vector], rest_tick: int, focal_slack_px: float = 4) -> Lens:
+def crane_lens(centres: Sequence[Vector], rest_tick: int, focal_slack_px: float = 4) -> Viewpoint:
     """Where the lens has got to on its way to frame dice that rest at these centres."""
     xs, zs = [centre[0] for centre in centres], [centre[2] for centre in centres]
     width, depth = max(xs) - min(xs), max(zs) - min(zs)
@@ -54,7 +54,7 @@ def crane_lens(centres: Sequence[Vector], rest_tick: int, focal_slack_px: float 
     goal = (min(xs) + width / 2, CRANE_HEIGHT, min(zs) + depth / 2 - CRANE_SETBACK)
     moved = 1 - (5 / 6) ** rest_tick
     turned = min(1, moved / (1 - (5 / 6) ** SETTLED_TICK))
-    return Lens(
+    return Viewpoint(
         between(THROW_LENS.position, goal, moved),
         pitch=CRANE_PITCH * turned,
         focal_px=_mix(THROW_LENS.focal_px, focal_px - focal_slack_px, turned),

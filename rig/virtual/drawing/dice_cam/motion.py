@@ -27,7 +27,7 @@ _IN_HAND: tuple[Vector, ...] = (
 
 
 @dataclass(frozen=True)
-class Throw:
+class Trajectory:
     """One tumble. Nothing in it depends on the faces but the numbers painted on the dice."""
 
     resting: list[Die]
@@ -67,13 +67,13 @@ class Throw:
         )
 
 
-def plan_throw(faces: tuple[int, ...], seed: int, steps: int, power: float) -> Throw:
+def plan_throw(faces: tuple[int, ...], seed: int, steps: int, power: float) -> Trajectory:
     chance = random.Random(seed)
     centres = scatter(len(faces), chance)
     resting = [rest(face, centre, chance) for face, centre in zip(faces, centres, strict=True)]
     headings = [chance.uniform(-1, 1) for _ in faces]
     spins = [(math.cos(heading), 0.0, math.sin(heading)) for heading in headings]
-    return Throw(resting, spins, steps, power)
+    return Trajectory(resting, spins, steps, power)
 
 
 def scatter(count: int, chance: random.Random, width: float = 1, depth: float = 1) -> list[Vector]:

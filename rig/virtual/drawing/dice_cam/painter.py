@@ -20,7 +20,7 @@ from rig.protocol import Cam
 from rig.virtual.drawing.banner import paint_banner
 from rig.virtual.drawing.canvas import Canvas, Rect, fill, outline
 from rig.virtual.drawing.dice_cam.die import Die, paint_dice
-from rig.virtual.drawing.dice_cam.lens import THROW_LENS, Lens, crane_lens
+from rig.virtual.drawing.dice_cam.lens import THROW_LENS, Viewpoint, crane_lens
 from rig.virtual.drawing.dice_cam.motion import plan_throw
 from rig.virtual.drawing.dice_cam.tray import paint_tray
 from rig.virtual.drawing.flat_dice import paint_plate
@@ -51,7 +51,7 @@ def paint_cam(canvas: Canvas, view: CamView, felt: int, clock: int) -> None:
         canvas[: len(canvas) * view.phase_tick // WIPE_OUT_TICKS] = INK
 
 
-def paint_scene(canvas: Canvas, dice: list[Die], lens: Lens, colours: DieColours) -> None:
+def paint_scene(canvas: Canvas, dice: list[Die], lens: Viewpoint, colours: DieColours) -> None:
     pixels = bytearray(canvas.size)
     paint_tray(pixels, lens)
     paint_dice(pixels, dice, lens, colours)
@@ -70,7 +70,7 @@ def paint_confetti(canvas: Canvas, seed: int, age: int) -> None:
         fill(canvas, Rect(round(x), round(y), width, height), colour)
 
 
-def _staging(view: CamView) -> tuple[list[Die], Lens]:
+def _staging(view: CamView) -> tuple[list[Die], Viewpoint]:
     if not view.thrown:
         return [], THROW_LENS
     throw = plan_throw(view.thrown, view.tumble_seed, view.tumble_steps, view.power)

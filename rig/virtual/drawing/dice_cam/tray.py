@@ -3,7 +3,7 @@
 from rig.camera.screens.colours import DARK_FELT, FELT, GOLD, INK, LIGHT_FELT, NAVY, RED, WINE, WOOD
 from rig.camera.screens.layout import SIDE_PX
 from rig.virtual.drawing.dice_cam import raster
-from rig.virtual.drawing.dice_cam.lens import Lens, Point, Vector, between
+from rig.virtual.drawing.dice_cam.lens import Point, Vector, Viewpoint, between
 from rig.virtual.drawing.dice_cam.raster import Paint, Pixels
 
 HALF_WIDTH = 76
@@ -23,7 +23,7 @@ _ROOM = bytes(
 )
 
 
-def paint_tray(pixels: Pixels, lens: Lens) -> None:
+def paint_tray(pixels: Pixels, lens: Viewpoint) -> None:
     pixels[:] = _ROOM
     _paint_felt(pixels, lens)
     _paint_back_wall(pixels, lens)
@@ -31,7 +31,7 @@ def paint_tray(pixels: Pixels, lens: Lens) -> None:
         _paint_rail(pixels, lens, side)
 
 
-def _paint_felt(pixels: Pixels, lens: Lens) -> None:
+def _paint_felt(pixels: Pixels, lens: Viewpoint) -> None:
     far_row = raster.nearest(lens.project((0, 0, FAR_Z)))[1]
     rail_row = raster.nearest(lens.project((0, RAIL_HEIGHT, FAR_Z)))[1]
     raster.fill_rows(pixels, [(y, 0, SIDE_PX) for y in range(far_row, SIDE_PX)], _solid(FELT))
@@ -59,7 +59,7 @@ def _paint_felt(pixels: Pixels, lens: Lens) -> None:
         _line(pixels, lens, frame[side - 1], frame[side], LIGHT_FELT)
 
 
-def _paint_back_wall(pixels: Pixels, lens: Lens) -> None:
+def _paint_back_wall(pixels: Pixels, lens: Viewpoint) -> None:
     """The wall is an upright rectangle on the screen, whatever the pitch, as in the firmware."""
 
     def foot(x: float) -> raster.Pixel:
@@ -88,7 +88,7 @@ def _paint_back_wall(pixels: Pixels, lens: Lens) -> None:
             raster.fill_box(pixels, (x, y), 2, 2, GOLD)
 
 
-def _paint_rail(pixels: Pixels, lens: Lens, side: int) -> None:
+def _paint_rail(pixels: Pixels, lens: Viewpoint, side: int) -> None:
     inner, outer = side * HALF_WIDTH, side * (HALF_WIDTH + RAIL_WIDTH)
     near: Vector = (inner, RAIL_HEIGHT, NEAR_Z)
     far: Vector = (inner, RAIL_HEIGHT, FAR_Z)
@@ -104,16 +104,16 @@ def _solid(colour: int) -> Paint:
     return colour, colour
 
 
-def _fill(pixels: Pixels, lens: Lens, corners: list[Vector], paint: Paint) -> None:
+def _fill(pixels: Pixels, lens: Viewpoint, corners: list[Vector], paint: Paint) -> None:
     raster.fill_polygon(pixels, [_project(lens, corner) for corner in corners], paint)
 
 
-def _line(pixels: Pixels, lens: Lens, start: Vector, end: Vector, colour: int) -> None:
+def _line(pixels: Pixels, lens: Viewpoint, start: Vector, end: Vector, colour: int) -> None:
     ends = raster.nearest(_project(lens, start)), raster.nearest(_project(lens, end))
     raster.draw_line(pixels, *ends, colour)
 
 
-def _project(lens: Lens, point: Vector) -> Point:
+def _project(lens: Viewpoint, point: Vector) -> Point:
     """Project a point, first sliding it up the tray if it is too near the lens."""
     depth = lens.depth(point)
     if depth < NEAREST_DEPTH:
