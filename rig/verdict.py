@@ -115,8 +115,8 @@ class TimedOut(BoardFault):
     """The test's time ran out. Recovering the board shows whether it hung, or was only slow."""
 
 
-class WedgedCam(BoardFault):
-    """The dice cam shakes for ever, and only a real reset frees it."""
+class NeedsReset(BoardFault):
+    """The game answers, but is in a state that only a real reset ends."""
 
 
 class CameraFault(RigError):
@@ -127,8 +127,20 @@ class CameraMoved(CameraFault):
     """The panel is no longer where the calibration says: calibrate, then run the test again."""
 
 
-class UnreadableThrow(RigError):
-    """The dice could not be read for certain: run the test again with other shakes."""
+class Inconclusive(RigError):
+    """A check could not tell. The test runs again with the player's next variant."""
+
+    variation = "another variant"  # For the report.
+
+
+class WrongGame(RigError):
+    """The board runs another game than the one that the test or the command is for."""
+
+    def __init__(self, wanted: Iterable[str], running: str) -> None:
+        super().__init__(
+            f"this is for the game {' or '.join(sorted(wanted))}, and {running}",
+            "choose another board, or flash a debug build of that game with `rig flash`",
+        )
 
 
 class Skip(RigProblem):
@@ -151,6 +163,10 @@ class BadInput(RigProblem, ValueError):
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
         return f"{place}: {self.cause}" if place else self.cause
+
+
+class IllegalMove(BadInput):
+    """The move cannot be made. Nothing has changed."""
 
 
 def as_rig_bug(error: BaseException) -> RigError | None:
@@ -182,6 +198,7 @@ class Needs:
     hard_reset: bool = False
     camera: bool = False  # A board with a camera is preferred; one without uses screenshots.
     labels: frozenset[str] = frozenset()
+    game_ids: frozenset[str] = frozenset()  # The games that it can run on. Empty means any.
     fresh_start: bool = False  # A board whose flash is only in memory starts again, blank.
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from rig.files.firmware_file import FirmwareFile, load_config
+from rig.games.chyacht.config_file import FirmwareFile, load_config
+from rig.games.chyacht.steps.expect import Expect
 from rig.jobs.scaffold import lay_down
-from rig.scenario.steps.expect import Expect
-from rig.scenario.steps.sequence import VERBS
+from rig.scenario.steps import step_types
 from rig.shelf.shelf_file import ShelfBoard, ShelfFile, load_shelf
 from tests.command import PROJECT
 
@@ -46,7 +46,7 @@ def test_every_link_leads_to_a_file():
 @pytest.mark.parametrize(
     ("page", "keys"),
     [
-        ("scenarios", [*VERBS, *Expect.model_fields]),
+        ("scenarios", [*step_types(), *Expect.model_fields]),
         ("shelf", [*ShelfFile.model_fields, *ShelfBoard.model_fields]),
         ("retuning", FirmwareFile.model_fields),
     ],

@@ -6,14 +6,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from rig.camera.calibration.aligning import COARSE, FINE, align
-from rig.camera.calibration.finding import CERTAIN, Finder
+from rig.camera.calibration.alignment import COARSE, FINE, align
+from rig.camera.calibration.calibration import Calibration, Surroundings, compare_surroundings
+from rig.camera.calibration.finder import CERTAIN, Finder
 from rig.camera.calibration.geometry import MARGIN, SIDE, Array, Geometry, blur, grid
-from rig.camera.calibration.model import Calibration
-from rig.camera.calibration.surroundings import Surroundings, compare_surroundings
-from rig.camera.comparing import Look, compare, likeness
+from rig.camera.camera import Camera
+from rig.camera.comparison import Look, compare, likeness
 from rig.camera.errors import PanelFault, Symptom
-from rig.camera.live import Camera
 from rig.camera.pictures import Picture, encode_png, side_by_side
 from rig.verdict import Attachment, CameraFault
 

@@ -1,34 +1,34 @@
-"""The `rig` command. Each subcommand is a module that imports its job only when it runs."""
+"""The `rig` command."""
 
-import importlib
 import io
 import sys
+from collections.abc import Callable, Sequence
 
 import typer
 
+from rig import built_in
+from rig.cli import commands, virtual
 from rig.jobs.cancelling import Cancellation
 from rig.verdict import RigProblem
 
-COMMANDS = {
-    "Set up": ("init", "doctor", "boards", "calibrate", "flash"),
-    "Hunt bugs": ("soak", "explore", "selftest", "replay", "run"),
-    "Look": ("report", "shot", "read"),
-    "Tools": ("virtual", "schema"),
+COMMANDS: dict[str, Sequence[Callable[..., None]]] = {
+    "Set up": (commands.init, commands.doctor, commands.boards, commands.calibrate, commands.flash),
+    "Run and look": (commands.run, commands.report, commands.shot),
+    "Tools": (virtual.virtual, commands.schema),
 }
 
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        help="A hardware-in-the-loop test rig for CHYacht. Run scenarios with `pytest scenarios`.",
+        help="A hardware-in-the-loop test rig for CHGame. Run tests with `pytest scenarios`.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for panel, names in COMMANDS.items():
-        for name in names:
-            module = importlib.import_module(f"rig.cli.{name}")
-            app.command(name, rich_help_panel=panel)(module.command)
+    for panel, functions in (COMMANDS | {"CHYacht": built_in("cli").COMMANDS}).items():
+        for function in functions:
+            app.command(function.__name__, rich_help_panel=panel)(function)
     return app
 
 

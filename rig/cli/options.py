@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from rig.files.project import find_project
-from rig.shelf.request import ShelfRequest
+from rig.shelf.config import ShelfRequest
 
 BoardOption = Annotated[
     list[str] | None,

@@ -10,7 +10,7 @@ import typer
 from rig.virtual.settings import VirtualSettings
 
 
-def command(
+def virtual(
     stdio: Annotated[
         bool, typer.Option("--stdio", help="Speak on stdin and stdout, like the simulator.")
     ] = False,
@@ -20,7 +20,7 @@ def command(
     **flags: Any,
 ) -> None:
     """Run a virtual board, and print the port to open."""
-    from rig.virtual.board.foreground import serve
+    from rig.virtual.serve import serve
 
     written = {
         name: " ".join(value) if isinstance(value, list) else str(value)
@@ -50,5 +50,5 @@ def _setting_parameters() -> Iterator[inspect.Parameter]:
         )
 
 
-*_own_parameters, _ = inspect.signature(command).parameters.values()
-command.__signature__ = inspect.Signature([*_own_parameters, *_setting_parameters()])  # type: ignore[attr-defined]
+*_own_parameters, _ = inspect.signature(virtual).parameters.values()
+virtual.__signature__ = inspect.Signature([*_own_parameters, *_setting_parameters()])  # type: ignore[attr-defined]

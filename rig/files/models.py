@@ -10,10 +10,8 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from rig.files.tree import YamlMap, line_of
 from rig.files.words import fold, quoted, unknown
-from rig.files.yaml_errors import NEEDS_SPACE
-from rig.files.yaml_reader import read_yaml
+from rig.files.yaml_reader import NEEDS_SPACE, YamlMap, line_of, read_yaml
 from rig.verdict import BadInput
 
 Model = TypeVar("Model", bound=BaseModel)

@@ -5,6 +5,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import PurePath
+
+from rig.verdict import BadInput
 
 _LONGEST_QUOTE = 60
 _MOST_CHOICES_LISTED = 24
@@ -60,3 +63,10 @@ def unknown(kind: str, word: object, choices: Iterable[str]) -> str:
     if 0 < len(known) <= _MOST_CHOICES_LISTED:
         return f"{opening}; choose from {', '.join(known)}"
     return opening
+
+
+def check_version(what: str, version: int, known: int, file: PurePath | None = None) -> None:
+    """Refuse a file that a later rig wrote."""
+    if version > known:
+        cause = f"this {what} is version {version}, and this rig reads version {known}"
+        raise BadInput(f"{cause}; upgrade chyacht-rig", file)

@@ -1,10 +1,11 @@
-"""Strict YAML. Scalars stay text for a schema to type, and nothing is dropped in silence.
+"""Strict YAML, with the line of every part. Scalars stay text, for a schema to type.
 
 The tree is built from the parser's events with no recursion, since libyaml's own composer
 overflows the C stack on deep nesting.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,96 @@ from typing import Any
 import yaml
 
 from rig.files.text import read_text
-from rig.files.tree import YamlList, YamlMap, text_size
 from rig.files.words import fold, quoted
-from rig.files.yaml_errors import MAX_DEPTH, NO_COMPARISONS, TOO_DEEP, explain_syntax
 from rig.verdict import BadInput
+
+
+class YamlList(list[Any]):
+    __slots__ = ("lines",)
+
+    def __init__(self) -> None:
+        self.lines: list[int] = []
+
+    def add(self, value: Any, line: int) -> None:
+        self.append(value)
+        self.lines.append(line)
+
+
+class YamlMap(dict[str, Any]):
+    __slots__ = ("lines",)
+
+    def __init__(self) -> None:
+        self.lines: dict[str, int] = {}  # By folded key.
+
+    def add(self, key: str, value: Any, line: int) -> None:
+        self[key] = value
+        self.lines[fold(key)] = line
+
+
+def text_size(text: str) -> int:
+    """How many values a text counts as against a limit, so that long text cannot slip under it."""
+    return 1 + len(text) // 100
+
+
+def line_of(node: object, path: Iterable[str | int], default: int | None = None) -> int | None:
+    """The line of the deepest part of `path` that the document has.
+
+    Parts that it lacks are passed over, since a model's path also names the members of unions
+    and the keys that a short form leaves out.
+    """
+    line = default
+    for part in path:
+        if isinstance(node, YamlList) and isinstance(part, int) and part < len(node):
+            line, node = node.lines[part], node[part]
+        elif isinstance(node, YamlMap) and (key := fold(str(part))) in node.lines:
+            line, node = node.lines[key], next(v for k, v in node.items() if fold(k) == key)
+    return line
+
+
+NO_COMPARISONS = (
+    "in YAML '>' and '|' start a block of text; write an exact value, or put text in quotes"
+)
+MAX_DEPTH = 64
+TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
+NEEDS_SPACE = "a space must follow the colon"
+
+_LIKELY_CAUSES = (
+    (r"^[ -]*\t", "a tab is used to indent, and YAML allows only spaces"),
+    (r"^```", "this is a Markdown fence, which is no part of the file; remove it"),
+    (r"^(<{7}|={7}|>{7})", "a merge conflict is still marked here"),
+    (r"(:|^ *-) +[>|] *[^\s#]", NO_COMPARISONS),
+    (r"(^[ -]*|[{,] *)[A-Za-z_]+:[^\s/]", NEEDS_SPACE),
+    (r"^ *-[A-Za-z]", "a space must follow the dash"),
+    (r"^[ -]*\w+: +[^\s\"'{\[#][^#]*:( |$)", "text with a colon in it must be put in quotes"),
+    (r": +[@`%*&!]", "text that starts with a symbol must be put in quotes"),
+)
+_LONGEST_LINE_EXAMINED = 500
+
+
+def explain_syntax(error: yaml.MarkedYAMLError, text: str, path: Path) -> BadInput:
+    lines = text.split("\n")
+    noticed = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+    began = min(error.context_mark.line, noticed) if error.context_mark else noticed
+    if "nesting depth" in str(error.problem):
+        return BadInput(TOO_DEEP, path, noticed + 1)
+    context = error.context or ""
+    in_block = "parsing a block" in context
+    # A key without its space runs on into the next line, where the parser then stumbles.
+    earlier = noticed - 1 if in_block or not context else began
+    for number in (noticed, max(earlier, 0)):
+        for pattern, cause in _LIKELY_CAUSES:
+            if re.search(pattern, lines[number][:_LONGEST_LINE_EXAMINED]):
+                return BadInput(cause, path, number + 1)
+    if "flow sequence" in context or "flow mapping" in context:
+        bracket = "[" if "sequence" in context else "{"
+        return BadInput(f"this '{bracket}' is not closed, or lacks a comma", path, began + 1)
+    if "quoted scalar" in context and "escape" not in str(error.problem):
+        return BadInput("this quotation mark is not closed", path, began + 1)
+    if "simple key" in context:
+        return BadInput("expected 'key: value' here", path, began + 1)
+    hint = "; check that it lines up with the lines above" if in_block or not context else ""
+    return BadInput(f"this line is not YAML ({error.problem}){hint}", path, noticed + 1)
+
 
 MAX_ALIASED_VALUES = 1_000_000
 

@@ -3,23 +3,21 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from rig.player.known_state import probe_full_build
-from rig.protocol.errors import Crash, LostPort, PortRefused, Silence, WrongGame
-from rig.shelf.discovery import UsbBoard, attached_boards
-from rig.shelf.entries import BoardEntry, Kind
+from rig.protocol.errors import Crash, LostPort, PortRefused, Silence
+from rig.shelf.board import Board
+from rig.shelf.config import BoardEntry, Kind
+from rig.shelf.devices import UsbBoard, attached_boards
 from rig.shelf.errors import BoardsBusy
-from rig.shelf.lease import Lease
-from rig.shelf.ledger import Ledger
-from rig.shelf.locks import BoardLock
+from rig.shelf.pool import BoardLock
 from rig.shelf.shelf import Shelf
-from rig.verdict import FirmwareFailure, RigError, RigProblem, WedgedCam
+from rig.shelf.wear import Ledger
+from rig.verdict import FirmwareFailure, NeedsReset, RigError, RigProblem
 
 _STATES = {
     PortRefused: "port refused",
     LostPort: "absent",
     Silence: "silent",
-    WrongGame: "another game",
-    WedgedCam: "cam wedged",
+    NeedsReset: "needs a reset",
     Crash: "crashed",
 }
 
@@ -50,8 +48,8 @@ def unshelved(shelf: Shelf) -> list[UsbBoard]:
 def _look_at(shelf: Shelf, entry: BoardEntry) -> BoardRow:
     row = BoardRow(entry.name, _where(entry))
     try:
-        with shelf.claim(entry.name, wait=False) as lease:
-            _examine(shelf, lease, row)
+        with shelf.claim(entry.name, wait=False) as board:
+            _examine(board, row)
     except BoardsBusy:
         row.state, row.holder = "in use", BoardLock(entry.key).holder() or "a waiting run"
     try:
@@ -61,20 +59,20 @@ def _look_at(shelf: Shelf, entry: BoardEntry) -> BoardRow:
     return row
 
 
-def _examine(shelf: Shelf, lease: Lease, row: BoardRow) -> None:
+def _examine(board: Board, row: BoardRow) -> None:
     try:
-        lease.connect()
-        row.build = lease.firmware
-        if lease.may_be_in_play():
+        board.connect()
+        row.build = board.firmware
+        if not board.game.full_build_flag or board.may_be_in_play():
             return  # Telling a full build from a lean one would end the game.
         try:
-            row.build += ", full" if probe_full_build(lease.connection, shelf.config) else ", lean"
+            row.build += ", full" if board.game.is_full_build(board.connection) else ", lean"
         finally:
-            lease.try_to_restore()
+            board.try_to_restore()
     except (RigError, FirmwareFailure) as problem:
         states = (state for kind, state in _STATES.items() if isinstance(problem, kind))
         row.state, row.trouble = next(states, "faulty"), str(problem)
-        if isinstance(problem, Silence) and lease.waiting_bootloader():
+        if isinstance(problem, Silence) and board.waiting_bootloader():
             row.state, row.trouble = "bootloader", "a run will start its game, if it has one"
 
 

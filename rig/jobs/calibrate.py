@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from rig.camera.calibration.live import fit
 from rig.camera.calibration.quality import Quality, illustrate, measure
-from rig.camera.live import Camera, calibration_file
+from rig.camera.camera import Camera, calibration_file
 from rig.camera.pictures import encode_png
 from rig.files.storage import write_atomically
-from rig.jobs.remarks import CheckResult, exit_status, show
-from rig.player.calibrating import calibrate_camera
-from rig.rules import FirmwareConfig
+from rig.jobs.checks import CheckResult, exit_status, show
+from rig.shelf.board import Board
+from rig.shelf.config import ShelfRequest
 from rig.shelf.errors import using_rig_home
-from rig.shelf.lease import Lease
-from rig.shelf.request import ShelfRequest
 from rig.shelf.shelf import Shelf, open_shelf
 from rig.verdict import BadInput, CameraFault, ExitStatus, FirmwareFailure, RigError
 
@@ -39,8 +38,8 @@ def calibrate_cameras(request: ShelfRequest, source: str | None = None) -> ExitS
             if not (source or entry.has_camera):
                 print(f"{entry.name} has no camera")
                 continue
-            with shelf.claim(entry.name) as lease:
-                results += show(entry.name, calibrate_board(lease, shelf.config, source))
+            with shelf.claim(entry.name) as board:
+                results += show(entry.name, calibrate_board(board, source))
     return exit_status(results)
 
 
@@ -49,24 +48,22 @@ def check_one_board(shelf: Shelf, source: str | None) -> None:
         raise BadInput("--camera faces one board: choose it with --board")
 
 
-def camera_of(lease: Lease, source: str | None) -> Camera | None:
+def camera_of(board: Board, source: str | None) -> Camera | None:
     """A new handle on the board's camera, whose calibration is stored even if it is virtual."""
-    if not source and (own := lease.open_camera()):
+    if not source and (own := board.open_camera()):
         source = own.source
-    entry = lease.entry
+    entry = board.entry
     return Camera(source, calibration_file(entry.key), entry.camera_patience_s) if source else None
 
 
-def calibrate_board(
-    lease: Lease, config: FirmwareConfig, source: str | None = None
-) -> Iterator[CheckResult]:
-    stored = calibration_file(lease.entry.key)
+def calibrate_board(board: Board, source: str | None = None) -> Iterator[CheckResult]:
+    stored = calibration_file(board.entry.key)
     try:
-        lease.connect()
-        camera = camera_of(lease, source)
+        board.connect()
+        camera = camera_of(board, source)
         assert camera, "the caller has seen that there is one"
         with closing(camera):
-            fitting = calibrate_camera(lease.connection, camera, config)
+            fitting = fit(camera, lambda: board.game.calibration_screens(board.connection))
         sheet = stored.with_suffix(".png")
         _write(sheet, encode_png(illustrate(fitting.calibration, fitting.looks[0])))
     except (RigError, FirmwareFailure) as problem:
@@ -77,7 +74,7 @@ def calibrate_board(
             yield CheckResult.advice("picture", str(picture), "")
         return
     finally:
-        lease.try_to_restore()
+        board.try_to_restore()
     yield from advise(measure(fitting.calibration, fitting.looks), fitting.shutter_ignored)
     yield CheckResult("calibration", str(stored))
     yield CheckResult("picture", str(sheet))

@@ -3,14 +3,14 @@
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from rig.shelf.flashing import flash_shelf
+from rig.shelf.config import ShelfRequest
+from rig.shelf.flash import flash_shelf
 from rig.shelf.image import Image
-from rig.shelf.request import ShelfRequest
 from rig.shelf.shelf import open_shelf
 from rig.verdict import ExitStatus
 
 
-def flash(request: ShelfRequest, image: Image) -> ExitStatus:
+def run_flash(request: ShelfRequest, image: Image) -> ExitStatus:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn()
     with open_shelf(request) as shelf:
         print(f"flashing {len(image.data):,} bytes, for revision {image.revision}: {shelf.source}")

@@ -2,28 +2,23 @@
 
 import shlex
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rig.camera.pictures import encode_gif, encode_png, side_by_side
 from rig.files.storage import write_atomically
-from rig.jobs.judge import Case, judge
-from rig.player.player import Player
-from rig.player.settings import PlayerSettings
-from rig.protocol import Screenshot
+from rig.player import BasicPlayer
+from rig.protocol.screenshot import Screenshot
 from rig.report.commands import request_options, shell_line
-from rig.report.records import About
-from rig.report.status import exit_status
+from rig.report.records import About, exit_status
 from rig.report.text import printable, summary_lines
 from rig.report.writer import RunWriter
-from rig.scenario.scripts.cost import count_saves_ahead
-from rig.scenario.scripts.guarded import GuardedBoard
-from rig.scenario.scripts.performer import ScriptRunner
-from rig.scenario.scripts.reading import SHEET, Script, read_script
-from rig.shelf.entries import Kind
-from rig.shelf.lease import Lease
-from rig.shelf.request import ShelfRequest
+from rig.runner.runner import Case, run_test
+from rig.scenario.script import SHEET, Script, needs_of, read_script
+from rig.scenario.script_runner import ScriptRunner
+from rig.shelf.config import ShelfRequest
 from rig.shelf.shelf import open_shelf
-from rig.verdict import BadInput, ExitStatus, Needs, RigError, Verdict
+from rig.verdict import BadInput, ExitStatus, RigError, Verdict
 
 SNAP_SCALE = 3
 FILM_SCALE = 2
@@ -40,19 +35,19 @@ def run_script(
         return shell_line(["rig", "run", str(path), str(folder), *request_options(request, board)])
 
     with RunWriter(reports, About("script", command())) as writer:
-        script = read_script(path)
         with open_shelf(request) as shelf:
+            script = read_script(path, shelf.games)
+            needs = needs_of(script, shelf.games)
             output = FolderOutput(folder, echo)
-            if cost := shelf.check_cost(count_saves_ahead(script, shelf.config) or None):
+            if cost := shelf.check_cost(needs.saves or None):
                 echo(cost)
             about = About("script", command(), shelf.source, notices=shelf.notices(), planned=1)
             writer.plan(about, [str(path)])
             try:
-                result = judge(
+                result = run_test(
                     shelf,
                     lambda player: _perform(script, player, output),
-                    Case(str(path), path.name, str(path), needs=Needs(fresh_start=True)),
-                    PlayerSettings(shelf.config),
+                    Case(str(path), path.name, str(path), needs=replace(needs, saves=0)),
                 )
                 result.again = command(shlex.split(result.again))
                 entry = writer.add(result)
@@ -67,15 +62,10 @@ def run_script(
     return exit_status(run)
 
 
-def _perform(script: Script, player: Player, output: "FolderOutput") -> None:
-    assert isinstance(player.board, Lease)
-    entry = player.board.entry
-    board = GuardedBoard(player.board, player.settings.config)
+def _perform(script: Script, player: BasicPlayer, output: "FolderOutput") -> None:
     # A process that has just started is left alone, so that its pictures are upstream's own.
-    if entry.physical or player.findings.retries:
-        board.imitate_fresh_boot()
-    simulator = entry.kind is Kind.SIMULATOR
-    ScriptRunner(board, output, simulator=simulator).perform(script, player.findings)
+    is_fresh = not (player.board.entry.physical or player.findings.retries)
+    ScriptRunner(player, output).run(script, keep_fresh_boot=is_fresh)
     reason = "`rig run` only writes them; pytest compares a script's with goldens"
     player.findings.not_applicable("the pictures", reason)
 

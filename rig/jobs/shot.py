@@ -6,13 +6,13 @@ from contextlib import closing
 from pathlib import Path
 
 from rig.camera.calibration.storage import load_calibration
-from rig.camera.live import Camera
+from rig.camera.camera import Camera
 from rig.camera.pictures import Picture, encode_png
 from rig.files.storage import safe_name, write_atomically
 from rig.jobs.calibrate import camera_of, check_one_board
-from rig.jobs.remarks import CheckResult, exit_status, show
-from rig.shelf.lease import Lease
-from rig.shelf.request import ShelfRequest
+from rig.jobs.checks import CheckResult, exit_status, show
+from rig.shelf.board import Board
+from rig.shelf.config import ShelfRequest
 from rig.shelf.shelf import open_shelf
 from rig.verdict import BadInput, ExitStatus, FirmwareFailure, RigError
 
@@ -29,20 +29,20 @@ def take_shots(
         check_one_board(shelf, source)
         for entry in shelf.entries:
             path = _beside(out, safe_name(entry.name)) if len(shelf.entries) > 1 else out
-            with shelf.claim(entry.name) as lease:
-                results += show(entry.name, _shoot(lease, path, scale, source))
+            with shelf.claim(entry.name) as board:
+                results += show(entry.name, _shoot(board, path, scale, source))
     return exit_status(results)
 
 
-def _shoot(lease: Lease, path: Path, scale: int, source: str | None) -> Iterator[CheckResult]:
+def _shoot(board: Board, path: Path, scale: int, source: str | None) -> Iterator[CheckResult]:
     """The camera is tried even when the board fails: its photo may well show why."""
     try:
-        lease.connect()
-        yield _save("screenshot", lease.connection.screenshot().picture, path, scale)
+        board.connect()
+        yield _save("screenshot", board.connection.screenshot().picture, path, scale)
     except (RigError, FirmwareFailure) as problem:
         yield CheckResult.of("screenshot", problem)
     try:
-        if camera := camera_of(lease, source):
+        if camera := camera_of(board, source):
             with closing(camera):
                 yield from _photograph(camera, path, scale)
     except RigError as problem:

@@ -6,19 +6,30 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from rig.plugin import arguments, detection, selection, timeouts
-from rig.plugin.fixtures import ATTEMPT, board, camera, player, rig_attempt
-from rig.plugin.options import add_options
+from rig.plugin import detection, timeouts
+from rig.plugin.fixtures import (
+    BOARD_TEST,
+    FIXTURE,
+    NEEDS_MARKER,
+    SOAK_MARKER,
+    board,
+    camera,
+    leave_out_soaks,
+    player,
+    rig_attempt,
+    uses_rig,
+)
+from rig.plugin.options import add_options, restart_if_misrooted
 
 if TYPE_CHECKING:
-    from rig.plugin.bench import RigSession
     from rig.plugin.recorder import Recorder
+    from rig.plugin.session import RigSession
 
 __all__ = ["board", "camera", "player", "rig_attempt"]
 
 
 def _rig_session(config: pytest.Config) -> "RigSession":
-    from rig.plugin.bench import RigSession
+    from rig.plugin.session import RigSession
 
     return RigSession.of(config)
 
@@ -29,13 +40,28 @@ def _recorder(config: pytest.Config) -> "Recorder":
     return Recorder.of(config)
 
 
+class RigHooks:
+    @staticmethod
+    @pytest.hookspec
+    def pytest_rig_message(config: pytest.Config, topic: str, message: object) -> None:
+        """News for the report, from a run that has no workers."""
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.add_hookspecs(RigHooks)
+
+
+def pytest_rig_message(config: pytest.Config, topic: str, message: object) -> None:
+    _recorder(config).receive("", topic, message)
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     add_options(parser)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> int | None:
-    return arguments.restart_if_misrooted(config)
+    return restart_if_misrooted(config)
 
 
 @pytest.hookimpl(wrapper=True, specname="pytest_cmdline_main")
@@ -55,10 +81,10 @@ def pytest_cmdline_refused(config: pytest.Config) -> Generator[None, object, obj
 
 def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(timeouts)
-    config.addinivalue_line("markers", selection.NEEDS_MARKER)
+    config.addinivalue_line("markers", NEEDS_MARKER)
     if detection.is_configured(config):
         detection.check_folders(config)
-        config.addinivalue_line("markers", selection.SOAK_MARKER)
+        config.addinivalue_line("markers", SOAK_MARKER)
     if detection.expects_rig(config) and not hasattr(config, "workerinput"):
         _recorder(config).announce_boards()
 
@@ -90,20 +116,20 @@ def pytest_collect_file(
     is_named = parent.session.isinitpath(file_path)
     if not detection.is_ours(file_path, parent.config, is_named, is_wanted=bool(collectors)):
         return collectors
-    from rig.plugin.collecting import ScenarioFile
+    from rig.plugin.items import ScenarioFile
 
     return [ScenarioFile.from_parent(parent, path=file_path)]
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
-    if metafunc.config.getoption("rig_each") and selection.FIXTURE in metafunc.fixturenames:
+    if metafunc.config.getoption("rig_each") and FIXTURE in metafunc.fixturenames:
         boards = _rig_session(metafunc.config).each_board()
-        metafunc.parametrize(selection.FIXTURE, boards, indirect=True)
+        metafunc.parametrize(FIXTURE, boards, indirect=True)
 
 
 def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
-    selection.leave_out_soaks(session, items)
+    leave_out_soaks(session, items)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -121,8 +147,8 @@ def pytest_runtestloop(session: pytest.Session) -> Generator[None, object, objec
 
 
 def _prepare(session: pytest.Session) -> bool:
-    if tests := [item for item in session.items if selection.uses_rig(item)]:
-        from rig.plugin.preparing import prepare
+    if tests := [item for item in session.items if uses_rig(item)]:
+        from rig.plugin.plan import prepare
 
         prepare(session, tests)
     return bool(tests)
@@ -132,16 +158,16 @@ def _prepare(session: pytest.Session) -> bool:
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
     error = None
-    if ATTEMPT in item.stash:
-        item.stash[ATTEMPT].body_starts()
+    if BOARD_TEST in item.stash:
+        item.stash[BOARD_TEST].body_starts()
     try:
         yield
     except BaseException as raised:
-        if ATTEMPT not in item.stash:
+        if BOARD_TEST not in item.stash:
             raise
         error = raised
-    if ATTEMPT in item.stash:
-        item.stash[ATTEMPT].body_ended(error)
+    if BOARD_TEST in item.stash:
+        item.stash[BOARD_TEST].body_ended(error)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -149,12 +175,12 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if ATTEMPT in item.stash and item.stash[ATTEMPT].in_body:
+    if BOARD_TEST in item.stash and item.stash[BOARD_TEST].in_body:
         if call.excinfo:
-            item.stash[ATTEMPT].subtest_ended(call.excinfo.value, report)
+            item.stash[BOARD_TEST].subtest_ended(call.excinfo.value, report)
         return report
     conclusive = call.when == "call" or (call.when == "setup" and not report.passed)
-    if conclusive and (ATTEMPT in item.stash or selection.uses_rig(item)):
+    if conclusive and (BOARD_TEST in item.stash or uses_rig(item)):
         from rig.plugin.outcomes import attach_result
 
         attach_result(item, call, report)

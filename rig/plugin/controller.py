@@ -10,7 +10,7 @@ import pytest
 
 from rig.plugin.detection import expects_rig
 from rig.plugin.hosts import detach_paths, host_of, is_lost_host
-from rig.plugin.terminal import say
+from rig.plugin.session import say
 
 if TYPE_CHECKING:
     from rig.plugin.recorder import Recorder
@@ -44,7 +44,7 @@ class Controller:
         if any(not spec.popen or spec.chdir for spec in specs) and not copies_files:
             self._briefing["paths"] = detach_paths(self.config)
         if len(self._hosts) > 1:
-            from rig.plugin.failover import HostFailover
+            from rig.plugin.scheduling import HostFailover
 
             self.config.pluginmanager.register(HostFailover(self.config))
 
@@ -71,7 +71,7 @@ class Controller:
             "leads": leads,
         }
         if leads and host and self.config.option.rig_firmware is not None:
-            from rig.plugin.firmware import chosen_image
+            from rig.plugin.plan import chosen_image
 
             node.workerinput["rig"]["image"] = vars(chosen_image(self.config))
 

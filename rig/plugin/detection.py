@@ -48,7 +48,7 @@ def is_ours(path: Path, config: pytest.Config, is_named: bool, *, is_wanted: boo
     if not (is_named or _is_listed(path, config, "rig_scenarios")):
         return False
     # Outside rig_scripts, a .txt file may as well be a note or a doctest.
-    from rig.scenario.scripts.reading import reads_as_script
+    from rig.scenario.script import reads_as_script
 
     return reads_as_script(path, in_doubt=is_named and expects_rig(config))
 

@@ -5,9 +5,8 @@ from collections.abc import Generator
 import pytest
 
 from rig.jobs.cancelling import Cancellation
-from rig.report.digest import counted
-from rig.report.records import INTERRUPTED, Run
-from rig.report.status import exit_status
+from rig.report.records import INTERRUPTED, Run, exit_status
+from rig.report.summary import counted
 from rig.verdict import ExitStatus, Verdict
 
 _KEY: "pytest.StashKey[CancellableSession]" = pytest.StashKey()

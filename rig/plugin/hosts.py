@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from rig.plugin.arguments import with_values_joined
+from rig.plugin.options import with_values_joined
 
 
 def host_of(spec: Any) -> str:

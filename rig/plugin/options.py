@@ -1,6 +1,9 @@
 """The plugin's command-line and ini options."""
 
 import argparse
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import pytest
 
@@ -38,7 +41,7 @@ TAKES_TEXT = (*_LISTS, *_VALUES, "--rig-tuning")
 
 
 def add_options(parser: pytest.Parser) -> None:
-    group = parser.getgroup("rig", "CHYacht test rig")
+    group = parser.getgroup("rig", "CHGame test rig")
     for flag, (metavar, text) in _LISTS.items():
         group.addoption(flag, action="append", type=_text, metavar=metavar, help=text)
     for flag, (metavar, text) in _VALUES.items():
@@ -49,6 +52,7 @@ def add_options(parser: pytest.Parser) -> None:
         group.addoption(flag, action="store_true", default=None, help=text)
     parser.addini("rig_scenarios", "Folders whose YAML files are scenarios.", type="paths")
     parser.addini("rig_scripts", "Folders whose .txt files are upstream's scripts.", type="paths")
+    parser.addini("rig_game_id", "The game of the tests that name none, as it greets.", default="")
     parser.addini("rig_keep_reports", "How many runs' reports to keep.", default="30")
 
 
@@ -71,3 +75,35 @@ def _number(given: str) -> int:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f"expected a number from 0 to {LARGEST_NUMBER}, not {given!r}")
+
+
+def with_values_joined(args: Iterable[str], wants: Callable[[str, str], bool]) -> list[str]:
+    """`--option value` becomes `--option=value`, where `wants(option, value)`."""
+    joined: list[str] = []
+    for arg in args:
+        if joined and "=" not in joined[-1] and wants(joined[-1], arg):
+            joined[-1] += f"={arg}" if joined[-1].startswith("--") else arg
+        else:
+            joined.append(arg)
+    return joined
+
+
+def restart_if_misrooted(config: pytest.Config) -> int | None:
+    """Start again if a path that is an option's value has moved pytest's root directory.
+
+    pytest picks its root before it loads plugins. It takes the port in `--rig-board /dev/ttyACM0`
+    for a test path, and then misses the project's settings, its scenarios and its shelf.
+    """
+    here = config.invocation_params.dir
+
+    def strays(option: str, value: str) -> bool:
+        if option not in TAKES_TEXT:
+            return False
+        path = Path(os.path.normpath(here / value))
+        return os.path.lexists(path) and not path.is_relative_to(here)
+
+    given = list(config.invocation_params.args)
+    args = with_values_joined(given, strays)
+    if args == given or hasattr(config, "workerinput"):
+        return None
+    return pytest.main(args, plugins=config.invocation_params.plugins)

@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from rig.plugin.bench import RigSession
-from rig.plugin.cases import address_of, name_in_file
-from rig.plugin.collecting import ScenarioItem
-from rig.plugin.fixtures import ATTEMPT
-from rig.plugin.translating import as_rig_problem, is_foreign
+from rig.plugin.board_test import as_rig_problem, is_foreign
+from rig.plugin.fixtures import BOARD_TEST
+from rig.plugin.items import ScenarioItem, address_of, name_in_file
+from rig.plugin.session import RigSession
 from rig.report.junit import board_facts
 from rig.report.plain import to_plain
 from rig.report.text import format_failure
@@ -74,9 +73,9 @@ def _may_have_properties(config: pytest.Config) -> bool:
 
 
 def _judged(item: pytest.Item, error: BaseException | None) -> tuple[Result, BaseException | None]:
-    attempt = item.stash.get(ATTEMPT, None)
-    if attempt and (result := attempt.result or attempt.conclude(error)):
-        return result, attempt.error
+    test = item.stash.get(BOARD_TEST, None)
+    if test and (result := test.result or test.conclude(error)):
+        return result, test.error
     # It never reached a board: a mark skipped it, or a fixture failed.
     problem = error and as_rig_problem(error)
     broke = problem is None or isinstance(problem, RigError | AssertionError)

@@ -10,13 +10,11 @@ import pytest
 
 from rig.files.project import default_reports, parse_runs_kept
 from rig.files.words import without_passwords
-from rig.plugin.bench import RigSession, as_usage_error
 from rig.plugin.ending import CancellableSession, Ending
-from rig.plugin.firmware import chosen_image
 from rig.plugin.hosts import uses_only_other_hosts
 from rig.plugin.outcomes import RERUN, Outcome, show_on_report
-from rig.plugin.preparing import Plan, PlannedTest
-from rig.plugin.terminal import say
+from rig.plugin.plan import Plan, PlannedTest, chosen_image
+from rig.plugin.session import RigSession, as_usage_error, say
 from rig.report.causes import headline
 from rig.report.commands import shell_line
 from rig.report.plain import from_plain, to_plain
@@ -59,7 +57,7 @@ class Recorder:
             self._header = ["boards: each host's own"]
             return
         rig_session = RigSession.of(self.config)
-        _ = rig_session.firmware_config
+        _ = rig_session.games
         try:
             self._header = [f"boards: {rig_session.shelf.source}", *rig_session.shelf.notices()]
         except RigError as error:

@@ -12,13 +12,15 @@ from typing import NamedTuple, Self
 
 from rig.protocol.errors import BootloaderError, LostPort
 from rig.protocol.exchange import Link
-from rig.protocol.save_page import PAGE_ADDRESSES, PAGE_BYTES, SavePages
 from rig.verdict import BadInput
 
 MAX_PAYLOAD_BYTES = 512
 WRITE_BYTES = 256
 REPLY_BIT = 0x80
 IMAGE_START = 0x3000
+PAGE_BYTES = 256
+PAGE_ADDRESSES = (0xF500, 0xF600)  # Of the two save pages, which every game keeps there.
+PAGE_NAMES = "AB"
 LARGEST_IMAGE_BYTES = 50_944
 HELLO_REPLY = struct.Struct("<BBBHIIHH12s")
 BOARD_TAGS = (b"CX35", b"CGR1")  # By revision. A revision 0 bootloader sends none.
@@ -29,6 +31,9 @@ _CRC_BYTES = 2
 _STALLING_READS = (55, 183, 311, 439)  # Their replies end exactly on a USB packet.
 _ERASE_S = 30.0
 _ATTEMPTS = 3
+
+
+Pages = tuple[bytes, ...]  # A, then B.
 
 
 class Request(IntEnum):
@@ -194,10 +199,10 @@ class Bootloader:
             raise BootloaderError(f"the bootloader read {len(data)} bytes instead of {length}")
         return data
 
-    def read_pages(self) -> SavePages | None:
+    def read_pages(self) -> Pages | None:
         """The save pages, or None if this bootloader has no READ."""
         try:
-            return SavePages(*(self.read(address, PAGE_BYTES) for address in PAGE_ADDRESSES))
+            return tuple(self.read(address, PAGE_BYTES) for address in PAGE_ADDRESSES)
         except BootloaderError as error:
             if error.status in (Status.UNKNOWN_COMMAND, Status.NOT_IMPLEMENTED):
                 return None

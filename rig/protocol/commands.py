@@ -1,20 +1,21 @@
-"""The commands of a debug build. The firmware checks almost nothing, so each is checked here."""
+"""The commands that all games share. The firmware checks almost nothing, so this does."""
 
 import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from enum import IntFlag
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from rig import lazy_names
 from rig.protocol import replies
-from rig.protocol.replies import Focus, LineTest, Reply
+from rig.protocol.replies import LineTest, Reply
 from rig.verdict import BadInput
 
 MAX_LINE_CHARACTERS = 99
 MAX_TICKS = 65_535
-MAX_SEED = 2**32 - 1
-MAX_PURSE = 2**31 - 1
-JUMP_LETTERS = tuple("TOSELPC234")
+TICKS_A_SECOND = 60
+TICKS_PER_FRAME = 3  # In lockstep a board draws once in this many ticks.
+
 _UNPRINTABLE = re.compile(rb"[^ -~]")
 
 
@@ -37,15 +38,19 @@ class Command(NamedTuple):
     shape: tuple[LineTest, ...] = (replies.is_ok,)  # A test for each line of the reply.
     decode: Callable[[bytes], Reply] = b"OK".__eq__  # Is given the reply's first line.
     number: int = 0  # The ticks of an `N`, or the mask of a `K`.
+    is_repeatable: bool = False  # It changes nothing, so it may be sent again if its reply is lost.
+    restarts_frames: bool = False  # The frame counter is not known after it.
+    game_id: str = ""  # The game whose hook it is. No other is ever sent it.
 
 
-_HELLO = Command("?", "?", (replies.is_greeting,), bytes.decode)
-_FAULT = Command("!", "!", (replies.is_fault_report,), replies.decode_fault)
-_STATE = Command("H", "H", (replies.is_state, replies.is_ok), replies.decode_state)
-_SCREENSHOT = Command("S", "S", (replies.is_screenshot,), replies.decode_screenshot)
+_HELLO = Command("?", "?", (replies.is_greeting,), bytes.decode, is_repeatable=True)
+_FAULT = Command("!", "!", (replies.is_fault_report,), replies.decode_fault, is_repeatable=True)
+_SCREENSHOT = Command(
+    "S", "S", (replies.is_screenshot,), replies.decode_screenshot, is_repeatable=True
+)
 _PERF = Command("P", "P", (replies.is_perf,), replies.decode_perf)
 _TICK_ACK = (replies.is_tick_ack,)
-_MAY_BE_REFUSED = (replies.is_ok_or_error,)
+MAY_BE_REFUSED = (replies.is_ok_or_error,)
 
 
 def hello() -> Command:
@@ -54,10 +59,6 @@ def hello() -> Command:
 
 def fault() -> Command:
     return _FAULT
-
-
-def state() -> Command:
-    return _STATE
 
 
 def screenshot() -> Command:
@@ -69,56 +70,17 @@ def perf() -> Command:
 
 
 def lockstep(on: bool) -> Command:
-    return Command("L1" if on else "L0", "L")
+    return Command("L1" if on else "L0", "L", restarts_frames=True)
 
 
 def ticks(count: int) -> Command:
-    count = _within("a number of ticks", count, 1, MAX_TICKS)
+    count = within("a number of ticks", count, 1, MAX_TICKS)
     return Command(f"N {count}", "N", _TICK_ACK, replies.decode_tick_ack, count)
 
 
 def buttons(mask: int) -> Command:
-    mask = _within("a button mask", mask, 0, 0xFF)
+    mask = within("a button mask", mask, 0, 0xFF)
     return Command(f"K {mask:x}", "K", number=mask)
-
-
-def seed(value: int) -> Command:
-    return Command(f"R {_within('a seed', value, 0, MAX_SEED)}", "R")
-
-
-def force(dice: Iterable[int]) -> Command:
-    faces = [str(_within("a die", face, 1, 6)) for face in dice]
-    if len(faces) != 5:
-        raise BadInput(f"a forced roll takes five dice, not {len(faces)}")
-    return Command("F " + " ".join(faces), "F")
-
-
-def jump(letter: str) -> Command:
-    if letter not in JUMP_LETTERS:
-        raise BadInput(f"a jump goes to one of {' '.join(JUMP_LETTERS)}, not {letter!r}")
-    return Command(f"J {letter}", "J", _MAY_BE_REFUSED)
-
-
-def purse(amount: int) -> Command:
-    return Command(f"M {_within('the purse', amount, 0, MAX_PURSE)}", "M")
-
-
-def soft_reboot() -> Command:
-    return Command("V", "V")
-
-
-def autoplay(on: bool) -> Command:
-    return Command("A 1" if on else "A 0", "A")
-
-
-def cursor(focus: int, index: int) -> Command:
-    focus = _within("the cursor's focus", focus, Focus.DICE, Focus.CARD)
-    index = _within("the cursor's index", index, 0, 4 if focus == Focus.DICE else 12)
-    return Command(f"C {focus} {index}", "C", _MAY_BE_REFUSED)
-
-
-def score(box: int) -> Command:
-    return Command(f"G {_within('a box', box, 0, 12)}", "G", _MAY_BE_REFUSED)
 
 
 def raw(text: str) -> Command:
@@ -131,11 +93,11 @@ def raw(text: str) -> Command:
         digits = re.match(r"[ ,]*(\d*)", heard[1:])
         return ticks(int(digits[1] or 0) if digits else 0)._replace(text=text)
     if mask := re.match(r"K[ ,]*([0-9a-fA-F]*)", heard):
-        return Command(text, letter, _MAY_BE_REFUSED, number=int(mask[1] or "0", 16) & 0xFF)
-    for query in (_HELLO, _FAULT, _STATE, _SCREENSHOT, _PERF):
+        return Command(text, letter, MAY_BE_REFUSED, number=int(mask[1] or "0", 16) & 0xFF)
+    for query in (_HELLO, _FAULT, _SCREENSHOT, _PERF):
         if letter == query.letter:
             return query._replace(text=text)
-    return Command(text, letter, _MAY_BE_REFUSED if letter and letter in "LRFJMVACG" else ())
+    return Command(text, letter, MAY_BE_REFUSED if letter == "L" else (), restarts_frames=True)
 
 
 def as_heard(line: bytes) -> bytes:
@@ -144,7 +106,7 @@ def as_heard(line: bytes) -> bytes:
     return tail[len(tail) - len(tail) % (MAX_LINE_CHARACTERS + 1) :]
 
 
-def _within(what: str, value: int, lowest: int, highest: int) -> int:
+def within(what: str, value: int, lowest: int, highest: int) -> int:
     try:
         number = int(operator.index(value))
     except TypeError:
@@ -152,3 +114,20 @@ def _within(what: str, value: int, lowest: int, highest: int) -> int:
     if not lowest <= number <= highest:
         raise BadInput(f"{what} must be from {lowest:d} to {highest:d}, not {number}")
     return number
+
+
+# CHYacht's hooks were released under this module's name.
+if not TYPE_CHECKING:
+    _HOOKS = (
+        "state",
+        "seed",
+        "force",
+        "jump",
+        "purse",
+        "soft_reboot",
+        "autoplay",
+        "cursor",
+        "score",
+    )
+    _LIMITS = ("MAX_SEED", "MAX_PURSE", "JUMP_LETTERS")
+    __getattr__ = lazy_names(dict.fromkeys([*_HOOKS, *_LIMITS], "rig.games.chyacht.wire"))

@@ -1,8 +1,8 @@
 """Typed commands and replies on a board, and whose fault it is when they fail."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NoReturn, cast
+from typing import TYPE_CHECKING, NoReturn, cast
 
 from rig.protocol import commands, replies
 from rig.protocol.commands import Command
@@ -19,15 +19,21 @@ from rig.protocol.errors import (
     SimulatorBug,
 )
 from rig.protocol.exchange import SHORT_STRIDE_TICKS, Deadlines, Exchange, Link
-from rig.protocol.replies import Fault, Perf, Reply, State
+from rig.protocol.hooks import Hooks
+from rig.protocol.replies import Fault, Perf, Reply
 from rig.protocol.screenshot import Screenshot
 from rig.protocol.transcript import TraceRecorder, WireLog
-from rig.protocol.traps import LEAVE_GAME_TICKS, TrapGuard
+from rig.verdict import FirmwareFailure, WrongGame
+
+if TYPE_CHECKING:
+    from rig.games.chyacht.wire import State
 
 QUERY_ATTEMPTS = 5
 _TICK_ATTEMPTS = 3
-_QUERIES = frozenset("?!HS")
-_TICKS_PER_DRAWN_FRAME = 3
+_HELD_STRIDE = commands.ticks(5)  # As upstream's driver has it.
+_MOST_HELD_TICKS = 20_000
+_SHARED_LETTERS = tuple("?!SPLNK")
+_ANSWERS = frozenset([b"OK", b"ERR"])
 # The simulator's clock wraps at about 512,000 drawn frames, and its BUG lines are then false.
 _TRUSTED_SIMULATOR_FRAMES = 480_000
 
@@ -42,10 +48,12 @@ class Connection:
         self,
         link: Link | None = None,
         deadlines: Deadlines | None = None,
-        leave_game_ticks: int = LEAVE_GAME_TICKS,
+        hooks_for: Callable[[str], Hooks] = lambda game_id: Hooks(),
     ) -> None:
         self.deadlines = deadlines or Deadlines()
-        self._leave_game_ticks = leave_game_ticks
+        # Called before a button or a raw hook is sent. It raises to forbid that.
+        self.before_input: Callable[[], None] | None = None
+        self._hooks_for = hooks_for
         self._stride_ticks = self.deadlines.stride_ticks
         self.ticks = 0
         self.round_trips = 0
@@ -61,7 +69,8 @@ class Connection:
         if self.round_trips:
             self._trace.add_directive("reset")
         self._exchange = Exchange(link, self.deadlines, self._log)
-        self._guard = TrapGuard(self._leave_game_ticks)
+        self._hooks = Hooks()
+        self.game_id = ""  # The first word of the greeting.
         self._drawn_frames = 0
 
     def close(self) -> None:
@@ -75,23 +84,22 @@ class Connection:
 
     def send(self, *batch: Command, allow_error: bool = False) -> list[Reply]:
         """One round trip, and one reply a command: True for OK, and False for an allowed ERR."""
-        self._attached()
-        self._guard.admit(batch)
+        self._admit(batch)
+        self._hooks.admit(batch)
         lines = self._converse(batch)
         answers: list[Reply] = []
         start = 0
         for command in batch:
             answer = command.decode(lines[start])
             if answer is False and not allow_error:
-                with self._judging_an_ending(batch):
-                    crash = self._crash()
-                raise crash or Refused(command.text)
+                raise self.find_crash(batch) or Refused(command.text)
             answers.append(answer)
             start += len(command.shape)
         return answers
 
-    def state(self) -> State:
-        return replies.decode_state(self._converse((commands.state(),))[0])
+    def state(self) -> "State":
+        """CHYacht's state line. This was released as part of the `board` fixture."""
+        return cast("State", self.send(commands.state())[0])  # type: ignore[attr-defined]
 
     def tick(self, count: int = 1) -> int:
         """Run ticks in lockstep, and return the frame counter."""
@@ -110,18 +118,33 @@ class Connection:
         return cast(Fault | None, self.send(commands.fault())[0])
 
     def raw(self, line: str) -> list[str]:
-        """Send any one line but `N 0`, and return its reply lines, ERR included."""
+        """Send any one line but `N 0`, and return its reply lines, ERR included.
+
+        If the game answers HELD, this runs ticks until it has carried the line out.
+        """
         command = commands.raw(line)
-        self._attached()
-        self._guard.note(command)
+        self._admit((command,), is_raw=True)
+        command = self._hooks.foresee_reply(command)
+        self._hooks.note(command)
         if command.shape:
             lines = self._converse((command,))
         else:
             self.round_trips += 1
             with self._judging_an_ending((command,)):
-                lines = self._in_step().ask_unforeseen(command)
+                lines = self._ask_hook(command)
             self._trace.add((command,), lines)
         return [replies.printable(reply, limit=500) for reply in lines]
+
+    def say(self, line: str) -> list[str]:
+        """Like `raw`, but ERR is a firmware failure."""
+        lines = self.raw(line)
+        if "ERR" in lines:
+            raise self.find_crash() or Refused(line)
+        return lines
+
+    def find_crash(self, after: Sequence[Command] = ()) -> Crash | None:
+        with self._judging_an_ending(after):
+            return self._crash()
 
     def enter_bootloader(self) -> None:
         """Send `B`, whatever state the link is in. There is no reply: the port vanishes."""
@@ -163,7 +186,43 @@ class Connection:
         exchange = self._attached()
         if not exchange.in_step:
             exchange.resynchronise()
+        if not self.game_id:
+            self.game_id = exchange.greeting.split()[0]
+            self._hooks = self._hooks_for(self.game_id)
+            exchange.search_s = self._hooks.search_s
         return exchange
+
+    def _admit(self, batch: Sequence[Command], *, is_raw: bool = False) -> None:
+        with self._judging_an_ending(batch):
+            self._in_step()
+        for command in batch:
+            if command.game_id not in ("", self.game_id):
+                raise WrongGame([command.game_id], f"the board runs {self.game_id}")
+            is_press = command.letter == "K" and command.number
+            is_hook = is_raw and command.letter not in ("", *_SHARED_LETTERS)
+            if self.before_input and (is_press or is_hook):
+                self.before_input()
+
+    def _ask_hook(self, command: Command) -> list[bytes]:
+        exchange, hook_s = self._attached(), self._hooks.hook_s
+        lines = exchange.ask_unforeseen(command, hook_s)
+        last_tick = self.ticks + _MOST_HELD_TICKS
+        while b"HELD" in lines and _ANSWERS.isdisjoint(lines):
+            if self.ticks >= last_tick:
+                cause = f"the game still holds `{command.text}` after {_MOST_HELD_TICKS:,} ticks"
+                raise FirmwareFailure(cause)
+            self._hooks.admit([_HELD_STRIDE])
+            self.ticks += _HELD_STRIDE.number
+            if (said := exchange.listen_during(_HELD_STRIDE, hook_s)) is None:
+                if crash := self._crash():
+                    raise crash
+                self._raise_hang([_HELD_STRIDE])
+            lines += said
+        # A profiling build answers `T` with its figures alone, and a board `B` with nothing.
+        if command.letter not in ("", "T", "B") and _ANSWERS.isdisjoint(lines):
+            lost = LinkGlitch(f"the reply to `{command.text}` was lost: got {_shown(lines)}")
+            raise self._crash() or lost
+        return [line for line in lines if line != b"HELD"]
 
     @contextmanager
     def _judging_an_ending(self, batch: Sequence[Command]) -> Iterator[None]:
@@ -171,7 +230,7 @@ class Connection:
         try:
             yield
         except ProcessEnded as ended:
-            if ended.status == 0 and self._guard.may_have_left_game:
+            if ended.status == 0 and self._hooks.may_have_left_game:
                 raise LeftGame from None
             if not (ended.crashed or self._attached().greeting):
                 raise
@@ -189,11 +248,10 @@ class Connection:
 
     def _converse(self, batch: Sequence[Command]) -> list[bytes]:
         with self._judging_an_ending(batch):
-            self._in_step()
             ticks = batch[-1].number if batch[-1].letter == "N" else 0
             self.round_trips += 1
             self.ticks += ticks
-            self._drawn_frames += -(-ticks // _TICKS_PER_DRAWN_FRAME)
+            self._drawn_frames += -(-ticks // commands.TICKS_PER_FRAME)
             lines: list[bytes] = []
             for part in _in_strides(batch, ticks, self._stride_ticks):
                 lines[-1:] = self._round_trip(part, batch)  # The last acknowledgement stands.
@@ -214,7 +272,7 @@ class Connection:
         exchange = self._attached()
         heard = exchange.heard
         answers = [_telling_lines(part, exchange.heard_without_fence())]
-        if all(command.letter in _QUERIES for command in part):
+        if all(command.is_repeatable for command in part):
             for _ in range(QUERY_ATTEMPTS - 1):
                 if lines := exchange.round_trip(part):
                     return lines
@@ -237,7 +295,11 @@ class Connection:
         for _ in range(QUERY_ATTEMPTS):
             if lines := exchange.round_trip((commands.fault(),)):
                 registers = replies.decode_fault(lines[0])
-                if registers is None or exchange.round_trip((commands.state(),)):
+                if registers is None:
+                    return None
+                if (probe := self._hooks.probe) is None:
+                    return None if self._still_ticks() else Crash(registers)
+                if exchange.round_trip((probe,)):
                     return None
                 if b"ERR" in exchange.heard:
                     return Crash(registers)

@@ -1,6 +1,6 @@
 """What can go wrong on the wire, each with its remedy."""
 
-from rig.protocol.replies import GAME_ID, Fault
+from rig.protocol.replies import Fault
 from rig.verdict import Attachment, BoardFault, FirmwareFailure
 
 _STDERR_LINES_SHOWN = 30
@@ -47,15 +47,6 @@ class LeftGame(LostPort):
             "the test held START for so long that it left the game, which ends a simulator",
             "release START sooner",
         )
-
-
-class WrongGame(BoardFault):
-    def __init__(self, greeting: str) -> None:
-        super().__init__(
-            f"the board runs another game: it answers '{greeting}', not {GAME_ID}",
-            "flash a debug build of CHYacht with `rig flash`",
-        )
-        self.greeting = greeting
 
 
 class LinkGlitch(BoardFault):

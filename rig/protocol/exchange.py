@@ -12,9 +12,8 @@ from typing import Protocol
 
 from rig.protocol import commands, replies
 from rig.protocol.commands import Command
-from rig.protocol.errors import LinkGlitch, Silence, WrongGame
-from rig.protocol.lines import LineReader
-from rig.protocol.matching import Barrier, salvage
+from rig.protocol.errors import LinkGlitch, Silence
+from rig.protocol.framing import Barrier, LineReader, salvage
 from rig.protocol.replies import LineTest
 from rig.protocol.transcript import WireLog
 
@@ -50,6 +49,7 @@ class Exchange:
         self.link = link
         self.deadlines = deadlines
         self.greeting = ""
+        self.search_s = 0.0  # How much longer than usual the game may take over ticks.
         self.in_step = False  # False while anything may be on its way from the board.
         self.heard: list[bytes] = []  # In the last round trip.
         self._log = log
@@ -57,7 +57,7 @@ class Exchange:
         self._frame: int | None = None
         self._ack_due: float | None = None
         self._last_look = 0.0
-        self._fence: Command | None = None  # Of the last round trip.
+        self._fence: LineTest | None = None  # Of the last round trip.
         self._fences = 0
         self._barriers = 0
 
@@ -65,7 +65,7 @@ class Exchange:
         """The batch's reply lines, or None if they cannot be had for certain."""
         ticks = batch[-1].number if batch[-1].letter == "N" else 0
         request, shape, fence_at = self._plan(batch, ticks)
-        deadline = time.monotonic() + self.deadlines.reply_s + ticks * self.deadlines.tick_s
+        deadline = self._deadline(ticks)
         self._frame, frame = None, self._frame
         self._ack_due = deadline if ticks else None
         self.write(request)
@@ -84,16 +84,24 @@ class Exchange:
         lines = self.heard.copy()
         if self._fence:
             for at in reversed(range(len(lines))):
-                if self._fence.shape[0](lines[at]):
+                if self._fence(lines[at]):
                     del lines[at]
                     break
         return lines
 
-    def ask_unforeseen(self, command: Command) -> list[bytes]:
+    def ask_unforeseen(self, command: Command, extra_s: float = 0.0) -> list[bytes]:
         """All that a command of unknown effect is answered with."""
         self._frame = None
         self.write(command.text.encode() + b"\n")
-        return self.resynchronise(at_once=False)
+        return self.resynchronise(at_once=False, extra_s=extra_s)
+
+    def listen_during(self, ticks: Command, extra_s: float) -> list[bytes] | None:
+        """What the game says of itself while ticks run. None if they are never acknowledged."""
+        self._frame = None
+        self.write(ticks.text.encode() + b"\n")
+        if not self._read_until(replies.is_tick_ack, self._deadline(ticks.number) + extra_s):
+            return None
+        return self.heard[:-1]
 
     def write(self, data: bytes) -> None:
         self.in_step = False
@@ -101,13 +109,13 @@ class Exchange:
         self._log.add(data, self.heard)
         self.link.write(data)
 
-    def resynchronise(self, *, at_once: bool = True) -> list[bytes]:
+    def resynchronise(self, *, at_once: bool = True, extra_s: float = 0.0) -> list[bytes]:
         """Drain the link by asking. Returns what was still on its way."""
         if self._ack_due is not None:  # Ctrl-C cut a round trip short, and its ticks may be owed.
             self._read_until(replies.is_tick_ack, self._ack_due)
             self._ack_due = None
         reply_s = self.deadlines.reply_s
-        patience_s = 2 * reply_s if self.greeting else self.deadlines.greeting_s
+        patience_s = 2 * reply_s + extra_s if self.greeting else self.deadlines.greeting_s
         give_up = time.monotonic() + patience_s
         wait_s = reply_s / 4 if at_once else patience_s
         lines: list[bytes] = []
@@ -119,11 +127,18 @@ class Exchange:
                 self.in_step = True
                 return barrier.before(lines)
             wait_s *= 1.5
-        if any(map(replies.is_greeting, lines)) and self.heard:
+        if self.heard and any(line.startswith(b"FAULT ") or self._greets(line) for line in lines):
             raise LinkGlitch("the board answers, but its replies keep going astray")
         last = self._reader.unread or (lines[-1] if lines else b"")
         sent = f"; the last that it sent was '{replies.printable(last)}'" if last else ""
         raise Silence(f"the board did not answer `?` within {patience_s:g} s{sent}")
+
+    def _deadline(self, ticks: int) -> float:
+        ticks_s = ticks * self.deadlines.tick_s + self.search_s if ticks else 0
+        return time.monotonic() + self.deadlines.reply_s + ticks_s
+
+    def _greets(self, line: bytes) -> bool:
+        return bool(line) and line == self.greeting.encode()
 
     def _plan(
         self, batch: Sequence[Command], ticks: int
@@ -134,18 +149,20 @@ class Exchange:
         for command in batch:
             texts.append(command.text)
             shape += command.shape
-            if command.letter in "JL":
+            if command.restarts_frames:
                 self._frame = None
-        fence_at, self._fence = None, None
+        fence_at = None
         if ticks and self._frame is not None:
             shape[-1] = (b"OK %d" % (self._frame + ticks)).__eq__
         else:
             self._fences += 1
-            fence = self._fence = _FENCES[self._fences % 2]
+            fence = _FENCES[self._fences % 2]
             behind = 1 if ticks else 0  # Nothing may follow an N, so there the fence goes first.
             fence_at = len(shape) - behind
             texts.insert(len(texts) - behind, fence.text)
             shape.insert(fence_at, fence.shape[0])
+        shape = [self._greets if test is replies.is_greeting else test for test in shape]
+        self._fence = None if fence_at is None else shape[fence_at]
         return ("\n".join(texts) + "\n").encode(), shape, fence_at
 
     def _read_shape(self, shape: list[LineTest], deadline: float) -> list[bytes] | None:
@@ -188,8 +205,6 @@ class Exchange:
             lines.append(line)
             del lines[:-_KEPT_LINES]
             if greeting := barrier.greeting(lines):
-                if not replies.is_greeting(greeting):
-                    raise WrongGame(replies.printable(greeting))
                 self.greeting = greeting.decode()
                 return True
         return False

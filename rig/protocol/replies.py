@@ -3,13 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import IntEnum
-from functools import lru_cache
+from typing import Any
 
 from rig.protocol.screenshot import SCREENSHOT_BYTES, Screenshot
-from rig.verdict import FirmwareFailure
-
-GAME_ID = "CHYD"
 
 LineTest = Callable[[bytes], object]
 
@@ -17,63 +13,23 @@ is_ok: LineTest = b"OK".__eq__
 is_error: LineTest = b"ERR".__eq__
 is_ok_or_error: LineTest = frozenset((b"OK", b"ERR")).__contains__
 is_tick_ack = re.compile(rb"OK \d{1,10}").fullmatch
-is_greeting = re.compile(GAME_ID.encode() + rb" \d[ -~]*").fullmatch
 is_fault_report = re.compile(rb"ERR|FAULT none|FAULT(?: \w+=[0-9a-fA-F]{8}){5,}").fullmatch
 is_perf = re.compile(
     rb"PERF rnd=\d+ max=\d+ late=\d+ frames=\d+ stk=\d+(?: \w+=[!-~]*)* ?"
 ).fullmatch
 is_screenshot_header = re.compile(rb"FB (\d{1,10}) %d" % SCREENSHOT_BYTES).fullmatch
-# Any number is let through: a die of 7 is the firmware's fault, and must not look like the link's.
-is_state = re.compile(rb"STATE(?: -?\d{1,10}){8} \|(?: -?\d{1,10}){6} \|(?: -?\d{1,10})+").fullmatch
+
+_REPLY_WORDS = (b"OK", b"ERR", b"HELD", b"STATE", b"FAULT", b"PERF", b"FB")
+
+
+def is_greeting(line: bytes) -> bool:
+    """A game chooses its own freely, so only the line's place in a conversation can prove it."""
+    return bool(re.fullmatch(rb"[!-~][ -~]*", line)) and line.split()[0] not in _REPLY_WORDS
 
 
 def is_screenshot(reply: bytes) -> bool:
     """The line reader hands over a screenshot as one item: its header, LF, then its bytes."""
     return len(reply) > SCREENSHOT_BYTES and reply.startswith(b"FB ")
-
-
-class Cam(IntEnum):
-    OFF = 0
-    COMING_IN = 1
-    SHAKING = 2
-    TUMBLING = 3
-    AT_REST = 4
-    GOING_OUT = 5
-    TABLE_BACK = 6
-
-
-class Focus(IntEnum):
-    NONE = 0
-    DICE = 1
-    ROLL = 2
-    CARD = 3
-
-
-@dataclass(frozen=True, slots=True)
-class State:
-    """The reply to `H`, in the wire's terms: seats, rounds, dice and boxes count from 0."""
-
-    purse: int
-    seat: int
-    round: int
-    rolls_left: int
-    busy: bool
-    cam: Cam
-    focus: Focus
-    selection: int
-    dice: tuple[int, ...]
-    held: int
-    totals: tuple[int, ...]
-    over: bool
-
-    def __str__(self) -> str:
-        turn = (self.purse, self.seat, self.round, self.rolls_left)
-        groups = (
-            (*turn, self.busy, self.cam, self.focus, self.selection),
-            (*self.dice, self.held),
-            (*self.totals, self.over),
-        )
-        return "STATE " + " | ".join(" ".join(f"{n:d}" for n in group) for group in groups)
 
 
 @dataclass(frozen=True)
@@ -102,24 +58,7 @@ class Fault:
         return " ".join(f"{name}={value:08x}" for name, value in vars(self).items())
 
 
-Reply = bool | int | str | State | Screenshot | Perf | Fault | None
-
-
-@lru_cache(maxsize=256)
-def decode_state(line: bytes) -> State:
-    turn, tray, scores = ([int(n) for n in group.split()] for group in line[5:].split(b"|"))
-    purse, seat, rounds, rolls_left, busy, cam, focus, selection = turn
-    try:
-        phases = Cam(cam), Focus(focus)
-    except ValueError as error:
-        raise FirmwareFailure(f"the board says {line.decode()}, but {error}") from None
-    for name, flag in (("busy", busy), ("over", scores[-1])):
-        if flag not in (0, 1):
-            raise FirmwareFailure(f"the board says {line.decode()}, but {name} must be 0 or 1")
-    dice, held, totals, over = tuple(tray[:5]), tray[5], tuple(scores[:-1]), bool(scores[-1])
-    return State(
-        purse, seat, rounds, rolls_left, bool(busy), *phases, selection, dice, held, totals, over
-    )
+Reply = Any  # Whatever a command decodes its reply to.
 
 
 def decode_tick_ack(line: bytes) -> int:

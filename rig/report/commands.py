@@ -6,7 +6,7 @@ import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
 
-from rig.shelf.request import ShelfRequest
+from rig.shelf.config import ShelfRequest
 
 _BARE = re.compile(r"[\w@+=:,./-]+", re.ASCII)
 _LIVE_IN_DOUBLE_QUOTES = re.compile(r'["$`\\!]')

@@ -4,21 +4,132 @@ import base64
 import functools
 import hashlib
 import itertools
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from datetime import datetime
 from importlib import resources
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from rig.report.causes import Cause
 from rig.report.charts import lay_out
-from rig.report.digest import Summary, counted, more_causes
-from rig.report.exhibits import PageAttachment, PageAttachments
-from rig.report.matrix import NO_BOARD, arrange
-from rig.report.records import MOST_STEPS_KEPT, Run
+from rig.report.records import MOST_STEPS_KEPT, Entry, Run, StoredAttachment
+from rig.report.summary import Summary, counted, more_causes
 from rig.report.text import circumstances, place, printable
+from rig.verdict import Verdict
 
 if TYPE_CHECKING:
     import jinja2
+
+EMBEDDED_BYTES = 24_000_000
+LOG_LINES = 300
+LOG_CHARACTERS = 40_000
+_PICTURES = {".png": "image/png", ".gif": "image/gif", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
+
+
+@dataclass(frozen=True)
+class PageAttachment:
+    kind: str  # picture, trace, log, file or missing
+    caption: str
+    path: str
+    url: str = ""
+    text: str = ""
+    cut: bool = False  # The text is only the end of the file.
+
+    @property
+    def filename(self) -> str:
+        return PurePosixPath(self.path).name
+
+
+class PageAttachments:
+    """Embeds files until the page is heavy enough, and links to the rest."""
+
+    def __init__(self, folder: Path, room_bytes: int = EMBEDDED_BYTES) -> None:
+        self._folder = folder.resolve()
+        self._room_bytes = room_bytes
+
+    def of(self, entry: Entry) -> list[PageAttachment]:
+        return [self._load(stored) for stored in entry.files]
+
+    def _load(self, stored: StoredAttachment) -> PageAttachment:
+        caption, path = stored.caption, stored.path
+        data = self._read(path)
+        if data is None:
+            return PageAttachment("missing", caption, path)
+        suffix = PurePosixPath(path).suffix
+        if suffix in _PICTURES:
+            return PageAttachment(
+                "picture", caption, path, self._url(path, data, _PICTURES[suffix])
+            )
+        if suffix == ".trace":
+            return PageAttachment("trace", caption, path, self._url(path, data, "text/plain"))
+        if b"\0" in data or suffix == ".bin":
+            return PageAttachment(
+                "file", caption, path, self._url(path, data, "application/octet-stream")
+            )
+        whole = data.decode(errors="backslashreplace").rstrip("\n")
+        tail = "\n".join(whole[-LOG_CHARACTERS:].split("\n")[-LOG_LINES:])
+        return PageAttachment("log", caption, path, f"./{quote(path)}", tail, cut=tail != whole)
+
+    def _read(self, path: str) -> bytes | None:
+        try:
+            file = (self._folder / path).resolve()
+            # A results file from elsewhere must not put this machine's files into the page.
+            return file.read_bytes() if file.is_relative_to(self._folder) else None
+        except (OSError, ValueError):
+            return None
+
+    def _url(self, path: str, data: bytes, media_type: str) -> str:
+        if len(data) > self._room_bytes:
+            return f"./{quote(path)}"
+        self._room_bytes -= len(data)
+        return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+NO_BOARD = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    cells: dict[str, list[Entry]]  # By board.
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for cell in self.cells.values() for entry in cell]
+
+    @property
+    def calm(self) -> bool:
+        return not any(entry.in_trouble for entry in self.entries)
+
+    @property
+    def duration_s(self) -> float:
+        return max(entry.duration_s for entry in self.entries)
+
+
+@dataclass(frozen=True)
+class FileRows:
+    file: str
+    rows: list[Row]
+
+    def counts(self, board: str) -> Counter[Verdict]:
+        return Counter(entry.verdict for row in self.rows for entry in row.cells.get(board, []))
+
+    @property
+    def duration_s(self) -> float:
+        return sum(row.duration_s for row in self.rows)
+
+
+def arrange(entries: list[Entry]) -> list[FileRows]:
+    """Files with trouble come first, and rows are in the order of their file."""
+    files: defaultdict[str, dict[str, Row]] = defaultdict(dict)
+    for entry in sorted(entries, key=lambda entry: (entry.file, entry.line or 0)):
+        row = files[entry.file].setdefault(entry.name, Row(entry.name, {}))
+        row.cells.setdefault(entry.board, []).append(entry)
+    arranged = [FileRows(file, list(rows.values())) for file, rows in files.items()]
+    return sorted(arranged, key=lambda group: all(row.calm for row in group.rows))
+
 
 MOST_CARDS = 150
 UNFINISHED_PAGE = b"""<!doctype html>

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rig.shelf.health import merge_health
-from rig.verdict import Result, Verdict
+from rig.verdict import ExitStatus, Result, Verdict
 
 MOST_STEPS_KEPT = 200
 INTERRUPTED = "it was interrupted"
@@ -118,3 +118,21 @@ class Run:
         """Boards were used, and none of them ran the real firmware."""
         used = [entry.virtual for entry in self.results if entry.board]
         return bool(used) and all(used)
+
+
+_STATUSES = {
+    Verdict.PASSED: ExitStatus.PASSED,
+    Verdict.FAILED: ExitStatus.FIRMWARE_FAILED,
+    Verdict.RIG_ERROR: ExitStatus.RIG_ERROR,
+}
+_CTRL_C = 130  # As a shell reports it.
+
+
+def exit_status(run: Run) -> ExitStatus:
+    return _STATUSES[run.verdict]
+
+
+def job_exit_status(run: Run) -> int:
+    """A failure that was found before Ctrl-C still counts."""
+    interrupted = run.stopped == INTERRUPTED and run.verdict is not Verdict.FAILED
+    return _CTRL_C if interrupted else exit_status(run)

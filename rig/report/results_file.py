@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from rig.files.words import check_version
 from rig.report.plain import from_plain, to_plain
 from rig.report.records import Entry, Run, Series
 from rig.shelf.health import describe_health
@@ -112,10 +113,7 @@ def read_plain(path: Path) -> dict[str, Any]:
     version = plain.get("version") if isinstance(plain, dict) else None
     if not isinstance(version, int):
         raise BadInput("it has no version, so the rig did not write it", path)
-    if version > VERSION:
-        raise BadInput(
-            f"it is of version {version}, and this rig reads up to {VERSION}: upgrade the rig", path
-        )
+    check_version("report", version, VERSION, path)
     return dict(plain)
 
 

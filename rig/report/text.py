@@ -1,11 +1,11 @@
-"""Failures and summaries as the terminal shows them."""
+"""Failures and summaries as text: for the terminal, and in Markdown for a CI job."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from rig.report.causes import Cause
-from rig.report.digest import Summary, counted, describe_soak, more_causes
 from rig.report.records import Run
+from rig.report.summary import VIRTUAL_NOTICE, Summary, counted, describe_soak, more_causes
 from rig.shelf.health import describe_health
 from rig.verdict import Result, Verdict
 
@@ -91,8 +91,8 @@ def _left_out(summary: Summary) -> Iterator[str]:
     if summary.run.unrun:
         yield f"{len(summary.run.unrun):,} not run:"
         yield from _examples(summary.run.unrun)
-    for not_checked, count in summary.not_checked.items():
-        yield f"not checked, in {counted(count, 'test')}: {not_checked.check} ({not_checked.reason})"
+    for check, count in summary.not_checked.items():
+        yield f"not checked, in {counted(count, 'test')}: {check.check} ({check.reason})"
 
 
 def _seen(summary: Summary) -> Iterator[str]:
@@ -113,3 +113,27 @@ def _seen(summary: Summary) -> Iterator[str]:
         )
     if summary.saves:
         yield f"flash: {counted(summary.saves, 'save')} in this run"
+
+
+MOST_BLOCK_CHARACTERS = 20_000  # GitHub drops a summary of over 1 MiB.
+_SIGNS = {Verdict.PASSED: "✅", Verdict.FAILED: "❌", Verdict.RIG_ERROR: "⚠️"}
+
+
+def markdown(run: Run) -> str:
+    summary = Summary(run)
+    parts = [
+        f"## {_SIGNS[summary.verdict]} {summary.headline}: {summary.counts_text} ({run.about.kind})"
+    ]
+    if run.only_virtual:
+        parts.append(f"**{VIRTUAL_NOTICE}**")
+    parts.append(_block("\n".join(summary_lines(run))))
+    for number, cause in enumerate(summary.causes[:MOST_CAUSES], 1):
+        parts += [f"### Cause {number}", _block(format_failure(cause.entries[0]))]
+    return "\n\n".join(parts) + "\n"
+
+
+def _block(text: str) -> str:
+    """Fenced with more backticks than the text has in a row, so that it stays text."""
+    text = printable(text)[:MOST_BLOCK_CHARACTERS]
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"

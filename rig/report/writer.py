@@ -1,6 +1,7 @@
-"""Writes one run's folder as the run goes. A disk that fails never changes a verdict."""
+"""Writes a run's folder as the run goes, or again later. A failing disk never changes a verdict."""
 
 import contextlib
+import functools
 import os
 import threading
 import time
@@ -14,13 +15,11 @@ from typing import Self
 
 from rig.files.project import find_project
 from rig.files.storage import safe_name, write_atomically
+from rig.files.text import read_text
 from rig.report import folders
 from rig.report.commands import shell_line
-from rig.report.digest import counted
-from rig.report.excerpts import Excerpts
 from rig.report.history import compare_with_earlier_runs
 from rig.report.junit import junit_xml
-from rig.report.markdown import markdown
 from rig.report.page import UNFINISHED_PAGE, render_page
 from rig.report.records import (
     INTERRUPTED,
@@ -29,12 +28,45 @@ from rig.report.records import (
     Entry,
     Run,
     Series,
+    SourceLine,
     StoredAttachment,
 )
-from rig.report.results_file import JOURNAL, RESULTS, UNFINISHED, ResultJournal, results_json
-from rig.report.text import format_failure
+from rig.report.results_file import (
+    JOURNAL,
+    RESULTS,
+    UNFINISHED,
+    ResultJournal,
+    load_run,
+    results_json,
+)
+from rig.report.summary import counted
+from rig.report.text import format_failure, markdown
 from rig.shelf.health import Health
-from rig.verdict import Attachment, BadInput, Result, RigProblem
+from rig.verdict import Attachment, BadInput, Result, RigError, RigProblem
+
+LINES_BEFORE = 8
+LINES_AFTER = 3
+MOST_COLUMNS = 200
+
+
+class Excerpts:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._lines = functools.lru_cache(maxsize=8)(self._read)
+
+    def around(self, result: Result) -> list[SourceLine]:
+        if not result.file or not result.line:
+            return []
+        first = max(1, result.line - LINES_BEFORE)
+        lines = self._lines(result.file)[first - 1 : result.line + LINES_AFTER]
+        return [SourceLine(number, text[:MOST_COLUMNS]) for number, text in enumerate(lines, first)]
+
+    def _read(self, file: str) -> list[str]:
+        try:
+            return read_text(self._root / file).rstrip("\n").split("\n")
+        except BadInput:
+            return []
+
 
 VIEWS: dict[str, Callable[[Run, Path], bytes]] = {
     "junit.xml": lambda run, _: junit_xml(run),
@@ -207,3 +239,35 @@ def check_reports_dir(reports_dir: Path) -> None:
 def shown_path(path: Path) -> str:
     whole = path.absolute()
     return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)
+
+
+def find_run(path: Path) -> Path:
+    """A run's folder, given it, a file in it, or the folder of all runs (for the latest)."""
+    if not path.exists():
+        raise BadInput("there is no such folder; `pytest scenarios` writes a report", path)
+    folder = path.parent if path.is_file() else path
+    if (folder / RESULTS).exists() or (folder / JOURNAL).exists():
+        return folder
+    for run_folder in folders.run_folders(folder):
+        return run_folder
+    raise BadInput("no run has left its results here", path)
+
+
+def rebuild(folder: Path) -> Run:
+    run = load_run(folder)
+    folder = folder.resolve()
+    is_latest = folders.run_folders(folder.parent)[:1] == [folder]
+    files = VIEWS
+    if (folder / JOURNAL).exists():
+        files = {RESULTS: lambda run, _: results_json(run), **VIEWS}
+        if is_latest:
+            compare_with_earlier_runs(run, folder)
+    for name, render in files.items():
+        try:
+            write_atomically(folder / name, render(run, folder))
+        except OSError as error:
+            cause = f"cannot write {folder / name}: {error.strerror}"
+            raise RigError(cause, "make room, or copy the folder elsewhere") from None
+    if is_latest:
+        folders.point_at_latest(folder)
+    return run

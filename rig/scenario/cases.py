@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from rig.files.models import InvalidValue
-from rig.files.tree import YamlList, YamlMap, text_size
 from rig.files.words import fold, quoted, unknown
+from rig.files.yaml_reader import YamlList, YamlMap, text_size
 
 _REFERENCE = re.compile(r"\$(?:([^\W\d]\w*)|\{([^\W\d]\w*)\})")
 _LONGEST_LABEL = 60

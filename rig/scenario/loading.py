@@ -7,26 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from rig.files.models import InvalidValue, check_model
-from rig.files.tree import line_of
 from rig.files.words import fold, quoted
-from rig.files.yaml_reader import read_yaml
-from rig.rules import STOCK, FirmwareConfig
+from rig.files.yaml_reader import line_of, read_yaml
+from rig.game import Games
 from rig.scenario.cases import Case, case_names, expanded_size, fill_in, split_cases
-from rig.scenario.dumping import step_text
-from rig.scenario.file_format import WrittenFile, WrittenScenario
-from rig.scenario.outline import DryRun
-from rig.scenario.scenario import Scenario
-from rig.scenario.steps.base import PlacedStep
-from rig.scenario.steps.sequence import check_steps
-from rig.verdict import BadInput
+from rig.scenario.scenario import Scenario, WrittenFile, WrittenScenario
+from rig.scenario.steps import DryRun, Say, check_steps, walk
+from rig.verdict import BadInput, Needs
 
 MAX_SCENARIOS = 50_000  # In one file, with its cases filled in.
 MAX_CASE_VALUES = 2_000_000
 
 
-def load_scenarios(path: Path | str, config: FirmwareConfig = STOCK) -> list[Scenario]:
+def load_scenarios(path: Path | str, games: Games | None = None) -> list[Scenario]:
     """Every scenario in a file, with one for each case."""
-    path = Path(path)
+    path, games = Path(path), games or Games()
     tree = read_yaml(path)
     if not isinstance(tree, dict):
         cause = "the file is empty" if tree is None else f"the file holds {quoted(tree)}"
@@ -37,9 +32,9 @@ def load_scenarios(path: Path | str, config: FirmwareConfig = STOCK) -> list[Sce
     scenarios: dict[str, Scenario] = {}
     for whole, (template, cases), line in zip(written, templates, lines, strict=True):
         if cases is None:
-            made = [_build(whole, path, line, config)]
+            made = [_build(whole, path, line, games)]
         else:
-            made = list(_build_cases(whole, template, cases, (path, line), config))
+            made = list(_build_cases(whole, template, cases, (path, line), games))
         for scenario in made:
             if (first := scenarios.setdefault(scenario.name, scenario)) is not scenario:
                 cause = f"the name {quoted(scenario.name)} is on line {first.line} and line {line}"
@@ -47,11 +42,11 @@ def load_scenarios(path: Path | str, config: FirmwareConfig = STOCK) -> list[Sce
     return list(scenarios.values())
 
 
-def parse_scenario(written: Mapping[str, Any], config: FirmwareConfig = STOCK) -> Scenario:
+def parse_scenario(written: Mapping[str, Any], games: Games | None = None) -> Scenario:
     """One scenario, without cases, from plain values."""
     if "cases" in written:
         raise BadInput("cases make several scenarios, so they need a file")
-    return _build(dict(written), None, None, config)
+    return _build(dict(written), None, None, games or Games())
 
 
 def _split_within_limits(
@@ -73,14 +68,14 @@ def _split_within_limits(
 
 
 def _build_cases(
-    whole: Any, template: Any, cases: list[Case], place: tuple[Path, int], config: FirmwareConfig
+    whole: Any, template: Any, cases: list[Case], place: tuple[Path, int], games: Games
 ) -> Iterator[Scenario]:
     path, line = place
     made = []
     for index, case in enumerate(cases):
         try:
             with _blaming(template, path, line):
-                made.append(_build(fill_in(template, case), path, line, config))
+                made.append(_build(fill_in(template, case), path, line, games))
         except BadInput as problem:
             cause = f"{problem.cause} (in the case on line {line_of(whole, ('cases', index))})"
             raise BadInput(cause, path, problem.line) from None
@@ -88,28 +83,34 @@ def _build_cases(
     return (replace(scenario, name=name) for scenario, name in zip(made, names, strict=True))
 
 
-def _build(tree: Any, path: Path | None, line: int | None, config: FirmwareConfig) -> Scenario:
-    written = check_model(tree, WrittenScenario, path, line)
-    game = next((value for key, value in tree.items() if fold(key) == "game"), None)
-    opening = PlacedStep(written.game, step_text("new_game", game), line_of(tree, ["game"], line))
-    steps = (opening, *written.steps)
-    dry_run = DryRun(config)
-    dry_run.camera = written.see
+def _build(tree: Any, path: Path | None, line: int | None, games: Games) -> Scenario:
+    keys = {fold(str(key)): it for key, it in tree.items()} if isinstance(tree, dict) else {}
+    game = games[str(keys["game_id"]).strip()] if keys.get("game_id") else games.built_in
+    written = check_model(tree, game.scenario_model() or WrittenScenario, path, line)
+    all_steps = list(walk(written.steps))
+    for placed in all_steps:
+        if (owner := placed.step.game_id) not in ("", game.id):
+            cause = f"{placed.text}: this is a step of {owner}, and the scenario is for {game.id}"
+            raise BadInput(cause, path, placed.line)
+    has_own_keys = bool(written.model_fields_set - set(WrittenScenario.model_fields))
+    is_plain = not has_own_keys and not any(it.step.game_id for it in all_steps)
+    is_raw = is_plain and any(isinstance(it.step, Say) for it in all_steps)
+    steps = (*([] if is_raw else written.opening(tree, line)), *written.steps)
+    dry_run = DryRun() if is_raw else written.dry_run(game)
     try:
         check_steps(steps, dry_run)
     except BadInput as problem:
         raise BadInput(problem.cause, path, problem.line) from None
+    needs = Needs(
+        dry_run.saves,
+        dry_run.full_build,
+        dry_run.hard_reset,
+        dry_run.camera,
+        written.labels,
+        game_ids=frozenset([] if is_plain and not written.game_id else [game.id]),
+    )
     return Scenario(
-        name=written.name,
-        file=path,
-        line=line or 1,
-        needs=dry_run.needs(written.labels),
-        steps=steps,
-        seed=written.game.seed,
-        marks=written.marks,
-        pace=written.pace,
-        see=written.see,
-        house_legal=written.house == "legal",
+        written.name, path, line or 1, needs, steps, written.seed, written.marks, is_raw=is_raw
     )
 
 

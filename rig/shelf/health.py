@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TypedDict
 
-from rig.shelf.entries import BoardEntry
+from rig.shelf.config import BoardEntry
 from rig.shelf.journal import ShelfJournal, Topic
 from rig.shelf.wear import Wear, WearRow, describe_wear
 from rig.verdict import RigProblem

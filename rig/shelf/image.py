@@ -7,8 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rig.protocol.bootloader import BOARD_TAGS, IMAGE_START, LARGEST_IMAGE_BYTES, pad_image
-from rig.protocol.save_page import PAGE_ADDRESSES
+from rig.protocol.bootloader import (
+    BOARD_TAGS,
+    IMAGE_START,
+    LARGEST_IMAGE_BYTES,
+    PAGE_ADDRESSES,
+    pad_image,
+)
 from rig.verdict import BadInput
 
 _BELOW_PAGE_A, _BELOW_PAGE_B = (address - IMAGE_START for address in PAGE_ADDRESSES)

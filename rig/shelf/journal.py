@@ -10,7 +10,7 @@ from enum import StrEnum
 from filelock import FileLock
 
 from rig.files.storage import rig_home, safe_name
-from rig.shelf.entries import BoardEntry
+from rig.shelf.config import BoardEntry
 from rig.shelf.errors import using_rig_home
 
 _VERSION = 1
@@ -22,6 +22,7 @@ class Topic(StrEnum):
     QUARANTINED = "quarantined"
     RECOVERED = "recovered"
     CAMERA_MISSING = "camera missing"
+    GAME = "game"  # The cause is the id of the game that the board runs.
     LEAN = "lean"
     FULL = "full"
     LOSES_SAVES = "loses saves"

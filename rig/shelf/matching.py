@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from rig.files.words import unknown
-from rig.shelf.entries import BoardEntry
+from rig.game import built_in_game
+from rig.shelf.config import BoardEntry, ShelfRequest
 from rig.shelf.errors import NoBoardLeft
 from rig.shelf.journal import ShelfJournal, Topic
-from rig.shelf.request import ShelfRequest
 from rig.shelf.wear import Wear
-from rig.verdict import BadInput, Needs, RigError, Skip
+from rig.verdict import BadInput, Needs, RigError, Skip, WrongGame
 
 Boards = list[BoardEntry]
 
@@ -35,12 +35,14 @@ class Matcher:
         if refusal := self.refusal_of_the_run():
             raise refusal
         boards = self._labelled(list(self.entries) if only is None else [self.named(only)], needs)
-        boards = self._healthy(self._able_to_save(boards, needs))
+        boards = self._healthy(self._able_to_save(self._running_the_game(boards, needs), needs))
         if needs.saves:
             affordable = [board for board in boards if self.wear.affords(board, needs.saves)]
             if not affordable:
                 raise self.wear.refusal(boards, needs.saves)
             boards = affordable
+        if not needs.game_ids:  # Tests that name no game were once all for the built-in one.
+            boards = _preferring(boards, lambda it: self._game_of(it) in ("", built_in_game().id))
         if needs.camera:
             boards = self._seen_by_a_camera(boards)
         if needs.hard_reset:
@@ -68,6 +70,19 @@ class Matcher:
             f"no board is labelled {wanted}", "add `labels` to a board in the shelf file"
         )
 
+    def _game_of(self, board: BoardEntry) -> str:
+        """Empty until the board has greeted."""
+        event = self.journal.first(Topic.GAME, board)
+        return event.cause if event else ""
+
+    def _running_the_game(self, boards: Boards, needs: Needs) -> Boards:
+        if not needs.game_ids:
+            return boards
+        if running := [it for it in boards if self._game_of(it) in ("", *needs.game_ids)]:
+            return running
+        others = ", ".join(f"{board.name} runs {self._game_of(board)}" for board in boards)
+        raise WrongGame(needs.game_ids, others)
+
     def _able_to_save(self, boards: Boards, needs: Needs) -> Boards:
         if needs.saves:
             writable = [board for board in boards if self.wear.may_write(board)]
@@ -76,11 +91,12 @@ class Matcher:
             boards = writable
         if not (needs.saves or needs.full_build):
             return boards
-        if full := self._without(Topic.LEAN, boards):
+        lean = self.journal.first(Topic.LEAN, boards[0])
+        if (full := self._without(Topic.LEAN, boards)) or not lean:
             return full
         raise Skip(
             f"the build on {_names(boards)} is lean, with no saving, options or statistics: "
-            "build the firmware with -DCHYD_FULL"
+            f"build the firmware with {lean.detail}"
         )
 
     def _healthy(self, boards: Boards) -> Boards:

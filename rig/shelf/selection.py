@@ -3,17 +3,27 @@
 import hashlib
 import os
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from rig.files.words import quoted, unknown
-from rig.protocol import Deadlines
-from rig.shelf import discovery, specs
-from rig.shelf.entries import BUILT_IN_CAMERA, NO_CAMERA, BoardEntry, Budget, Kind
+from rig.protocol.exchange import Deadlines
+from rig.shelf.config import BUILT_IN_CAMERA, NO_CAMERA, BoardEntry, Budget, Kind, ShelfRequest
+from rig.shelf.devices import PortDevice, UsbBoard, attached_boards, board_at, parse_serial
 from rig.shelf.errors import NoBoardLeft, NotOurs
-from rig.shelf.request import ShelfRequest
-from rig.shelf.shelf_file import WAIT_MINUTES, ShelfBoard, ShelfFile, load_shelf
+from rig.shelf.shelf_file import (
+    WAIT_MINUTES,
+    ShelfBoard,
+    ShelfFile,
+    check_settings,
+    load_shelf,
+    looks_like_a_port,
+    parse_command,
+    parse_port,
+    runs_virtual_board,
+)
 from rig.verdict import BadInput
 
 DEFAULT_FILE = "shelf.yaml"
@@ -86,21 +96,21 @@ class _Selector:
         match kind.lower(), colon:
             case "virtual", _:
                 board = ShelfBoard.model_construct(name="virtual", virtual=rest or True)
-                specs.check_settings(board.settings)
+                check_settings(board.settings)
                 return [self._unshared(board, spec)]
             case "sim", _:
-                command = specs.parse_command(rest)
+                command = parse_command(rest)
                 return [self._unshared(ShelfBoard.model_construct(name="sim", sim=command), spec)]
             case "usb", "":
                 return [self._on_usb(board.serial) for board in self._attached()]
             case "usb", _:
-                return [self._on_usb(discovery.parse_serial(rest))]
+                return [self._on_usb(parse_serial(rest))]
         if named := [entry for entry in self._shelved if entry.name.lower() == spec.lower()]:
             return named
-        if not specs.looks_like_a_port(spec):
+        if not looks_like_a_port(spec):
             choices = ["virtual", "usb", "sim:COMMAND", *(entry.name for entry in self._shelved)]
             raise ValueError(unknown("board", spec, choices))
-        port = specs.parse_port(spec)
+        port = parse_port(spec)
         entry = self._entry(ShelfBoard(name="port", port=port))
         return [self._as_shelved(replace(entry, name=port, again_options=self._again(port)))]
 
@@ -108,8 +118,8 @@ class _Selector:
         entry = self._entry(board)
         return replace(entry, key=board.name, exclusive=False, again_options=self._again(spec))
 
-    def _attached(self) -> list[discovery.UsbBoard]:
-        if boards := discovery.attached_boards():
+    def _attached(self) -> list[UsbBoard]:
+        if boards := attached_boards():
             return boards
         raise NoBoardLeft(
             "no CHGame is attached to USB", "check the cable, and that the board is switched on"
@@ -158,7 +168,7 @@ class _Selector:
             port=board.port,
             command=board.command,
             settings=board.settings,
-            virtual=kind is Kind.VIRTUAL or specs.runs_virtual_board(board.command),
+            virtual=kind is Kind.VIRTUAL or runs_virtual_board(board.command),
             camera=_camera(board, kind),
             camera_patience_s=self._camera_patience_s,
             labels=frozenset(board.labels),
@@ -189,7 +199,7 @@ def _kind(board: ShelfBoard) -> Kind:
 
 def _serial_at(port: str | None) -> str | None:
     try:
-        board = discovery.board_at(port) if port else None
+        board = board_at(port) if port else None
     except NotOurs:
         return None  # It is refused when it is opened, and the other boards carry on.
     return board.serial if board else None
@@ -223,3 +233,24 @@ def _list(entries: list[BoardEntry]) -> str:
         return f"{entry.name} (virtual)" if flagged else entry.name
 
     return ", ".join(map(describe, entries))
+
+
+def notices(entries: Sequence[BoardEntry], request: ShelfRequest) -> list[str]:
+    lines = []
+    attached = {board.serial for board in attached_boards()}
+    virtual = [entry.name for entry in entries if entry.virtual]
+    if len(virtual) == len(entries):
+        lines.append("virtual boards only: no firmware was tested")
+    elif virtual:
+        lines.append(f"no firmware was tested on {', '.join(virtual)}, being virtual")
+    if request.faults:
+        lines.append(f"planted in the virtual boards: {', '.join(request.faults)}")
+    if attached and not any(entry.physical for entry in entries):
+        subject = "a CHGame is" if len(attached) == 1 else f"{len(attached)} CHGames are"
+        lines.append(f"{subject} attached but unused: pass {request.option('board')} usb")
+    for entry in entries:
+        if entry.kind is Kind.USB and entry.serial not in attached:
+            lines.append(f"{entry.name} was not on USB when the run began")
+        elif entry.kind is Kind.PORT and not PortDevice(entry.port or "").locate():
+            lines.append(f"{entry.name}: there was no {entry.port} when the run began")
+    return lines

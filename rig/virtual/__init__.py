@@ -1,1 +1,1 @@
-"""A stand-in board and camera. They run in a process of their own, never the judge's."""
+"""A stand-in board and camera. They run in a process of their own, never the runner's."""

@@ -1,5 +1,5 @@
 """The process that `VirtualProcess` starts. People use `rig virtual`."""
 
-from rig.virtual.board.control import serve_under_control
+from rig.virtual.serve import serve_under_control
 
 serve_under_control()

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from rig.files.storage import write_atomically
-from rig.protocol.save_page import PAGE_BYTES
+from rig.files.words import check_version
+from rig.protocol.bootloader import PAGE_BYTES
 from rig.verdict import BadInput
 
 ERASED_PAGE = b"\xff" * PAGE_BYTES
@@ -63,9 +64,8 @@ class Flash:
             raise BadInput(f"cannot read it: {error.strerror}", path) from None
         if not data:
             return False
-        version = data[len(_FILE_MAGIC) : header_bytes]
-        if data.startswith(_FILE_MAGIC) and version > bytes([_FILE_VERSION]):
-            raise BadInput(f"this flash file is version {version[0]}; upgrade chyacht-rig", path)
+        if data.startswith(_FILE_MAGIC) and len(data) >= header_bytes:
+            check_version("flash file", data[len(_FILE_MAGIC)], _FILE_VERSION, path)
         if not data.startswith(_FILE_MAGIC) or len(data) != size:
             raise BadInput("this is not a virtual board's flash file; name a new file", path)
         self._pages = [data[header_bytes:-PAGE_BYTES], data[-PAGE_BYTES:]]

@@ -6,9 +6,9 @@ import threading
 import time
 from typing import Any, Self
 
-from rig.protocol import SavePages
+from rig.protocol.bootloader import Pages
 from rig.protocol.errors import LostPort
-from rig.protocol.links import ProcessLink
+from rig.protocol.links.process import ProcessLink
 from rig.verdict import BadInput
 from rig.virtual.settings import VirtualSettings
 
@@ -89,8 +89,8 @@ class VirtualProcess:
     def overwrite_page(self, page: int, data: bytes) -> None:
         self._ask("overwrite_page", page, data.hex())
 
-    def pages(self) -> SavePages:
-        return SavePages(*map(bytes.fromhex, self._ask("pages")))
+    def pages(self) -> Pages:
+        return tuple(map(bytes.fromhex, self._ask("pages")))
 
     def image(self) -> bytes:
         """What was last uploaded through the bootloader."""

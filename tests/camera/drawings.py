@@ -1,9 +1,10 @@
 """Pictures from the virtual board, for the camera's tests."""
 
-from rig.protocol import Cam, Screenshot
-from rig.virtual.drawing.screen import draw
-from rig.virtual.drawing.views import CamView, OptionsView, View
-from tests.virtual.game.console import Console
+from rig.games.chyacht.virtual.drawing.screen import draw
+from rig.games.chyacht.virtual.views import CamView, OptionsView, View
+from rig.games.chyacht.wire import Cam
+from rig.protocol.screenshot import Screenshot
+from tests.games.chyacht.virtual.console import Console
 
 CRANE_TICKS = (18, 23, 28, 33, 38)
 

@@ -5,13 +5,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from rig.camera import goldens_file
-from rig.camera.goldens import Goldens
-from rig.camera.goldens_file import encode_golden, load_golden
+from rig.camera import goldens as goldens_file
+from rig.camera.goldens import Goldens, encode_golden, load_golden
 from rig.camera.pictures import encode_png
-from rig.protocol import Screenshot
+from rig.protocol.screenshot import Screenshot
 from rig.verdict import BadInput, Findings, FirmwareFailure, RigError, Skip
-from tests.camera.screens.tables import TABLE, shot, table
+from tests.games.chyacht.vision.tables import TABLE, shot, table
 
 PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 STILL = [table()]

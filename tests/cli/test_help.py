@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from rig.cli import COMMANDS
+from rig.cli import build_app
 
-NAMES = [name for names in COMMANDS.values() for name in names]
+NAMES = [command.name for command in build_app().registered_commands]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -7,9 +7,11 @@ import pytest
 
 from rig.games.chyacht import wire
 from rig.jobs.boards import survey, unshelved
-from rig.protocol import Button, Connection, commands
-from rig.protocol.links import SerialLink
-from rig.shelf.ledger import Ledger
+from rig.protocol import commands
+from rig.protocol.commands import Button
+from rig.protocol.connection import Connection
+from rig.protocol.links.serial_port import SerialLink
+from rig.shelf.wear import Ledger
 from tests.shelf.shelves import BRIEF, SERIAL_1, SERIAL_2, bus, on_usb, shelves, virtual
 
 __all__ = ["bus", "shelves"]
@@ -31,7 +33,7 @@ def test_each_board_shows_its_state_and_build(shelves):
         ("ready", "CHYD 0.1, lean"),
         ("absent", ""),
         ("silent", ""),
-        ("another game", ""),
+        ("ready", "CHBJ 0.2"),
         ("bootloader", ""),
     ]
 

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from rig.jobs.doctor import examination
-from rig.jobs.doctor.host import check_usb_port
+from rig.jobs import doctor
+from rig.jobs.doctor import check_usb_port
 from tests.shelf.shelves import BRIEF, bus, on_usb, shelves, virtual
 
 __all__ = ["bus", "shelves"]
@@ -22,7 +22,7 @@ def test_a_sound_board_and_its_camera_have_no_problems(rig):
     [
         ({"lean": True}, 0, "a lean debug build", "-DCHYD_FULL"),
         ({"release": True}, 10, "it is a release build", "-DCHGAME_DEBUG=1"),
-        ({"greeting": "CHBJ 0.2"}, 10, "another game", "rig flash"),
+        ({"greeting": "CHBJ 0.2"}, 0, "has no model of", "flash_writes: true"),
         ({"no_game": True}, 10, "no whole game", "rig flash"),
     ],
 )
@@ -42,8 +42,8 @@ def test_cameras_watched_together_have_the_shelfs_patience(rig, shelves, monkeyp
         patiences.extend(camera.patience_s for camera in cameras.values())
         return []
 
-    monkeypatch.setattr(examination, "calibrate_board", lambda lease, config: [])
-    monkeypatch.setattr(examination, "check_together", check_together)
+    monkeypatch.setattr(doctor, "calibrate_board", lambda board: [])
+    monkeypatch.setattr(doctor, "check_together", check_together)
     shelves.write(virtual("one"), camera_seconds=9)
     assert (rig("doctor").status, patiences) == (0, [9])
 

@@ -23,7 +23,7 @@ def test_with_no_board_it_lays_down_examples_and_keeps_what_is_there(rig, bus, t
 @pytest.mark.parametrize(("terminal", "answer"), [(True, True), (True, False), (False, True)])
 def test_flash_writes_need_a_yes(rig, bus, tmp_path, monkeypatch, terminal, answer):
     bus.attach()
-    monkeypatch.setattr("rig.camera.devices.list_cameras", list)
+    monkeypatch.setattr("rig.jobs.init.list_cameras", list)
     monkeypatch.setattr(sys.stdin, "isatty", lambda: terminal)
     monkeypatch.setattr(typer, "confirm", lambda *_, **__: answer)
     assert rig("init").status == 0
@@ -32,7 +32,7 @@ def test_flash_writes_need_a_yes(rig, bus, tmp_path, monkeypatch, terminal, answ
 
 
 def test_a_shelf_file_is_never_rewritten(rig, bus, tmp_path, monkeypatch):
-    monkeypatch.setattr("rig.camera.devices.list_cameras", list)
+    monkeypatch.setattr("rig.jobs.init.list_cameras", list)
     mine = f"boards: [{{name: mine, serial: {SERIAL_1}}}]  # A note of mine.\n"
     (tmp_path / "shelf.yaml").write_text(mine)
     bus.attach()

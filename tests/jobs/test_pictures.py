@@ -5,8 +5,8 @@ from PIL import Image
 
 from rig.camera.pictures import encode_jpeg, encode_png
 from rig.files.storage import rig_home
-from rig.virtual.camera.lens import photograph
-from rig.virtual.camera.mount import Mount
+from rig.virtual.camera import Mount
+from rig.virtual.optics import photograph
 from tests.camera.drawings import table, throw
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from rig.protocol import Connection
+from rig.protocol.connection import Connection
 from rig.protocol.links.serial_port import SerialLink
-from rig.report.rebuild import rebuild
+from rig.report.writer import rebuild
 from rig.virtual.process import VirtualProcess, VirtualSettings
 from tests.command import PROJECT
 from tests.report.samples import passed, write_run

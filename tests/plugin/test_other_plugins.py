@@ -90,7 +90,7 @@ def test_cable(board):
 
 def test_rigs_own_assert(player):
     player.new_game()
-    from rig.player.save_pages import check_pages
+    from rig.games.chyacht.player.saves import check_pages
     check_pages(None, player._saves)
 """
 

@@ -14,7 +14,7 @@ def test_the_rig_follows_firmware_yaml_and_fails_a_stock_board_by_it(project):
     project.write("firmware.yaml", "yacht_bonus: 50\nantes: [10, 50, 200]\n")
     assert project.run().ret == 0
     project.write("stock.yaml", "")
-    assert project.run("--rig-board", "virtual:config=stock.yaml").ret == 1
+    assert project.run("--rig-board", "virtual:tuning=stock.yaml").ret == 1
 
 
 def test_house_legal_lets_another_dealer_pass(project):
@@ -23,6 +23,6 @@ def test_house_legal_lets_another_dealer_pass(project):
         "scenarios: [{name: n, game: dealer, steps: [autoplay: 4]}]",
     )
     project.write("greedy.yaml", "house_par: {chance: -900, ones: -900}")
-    assert project.run("--rig-board", "virtual:config=greedy.yaml").ret == 1
+    assert project.run("--rig-board", "virtual:tuning=greedy.yaml").ret == 1
     project.write("firmware.yaml", "house: legal")
-    assert project.run("--rig-board", "virtual:config=greedy.yaml").ret == 0
+    assert project.run("--rig-board", "virtual:tuning=greedy.yaml").ret == 0

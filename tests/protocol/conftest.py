@@ -1,6 +1,7 @@
 import pytest
 
-from rig.protocol import Connection
+from rig.games.chyacht.wire import YachtHooks
+from rig.protocol.connection import Connection
 from tests.protocol.toy_board import Clock, ToyBoard
 
 
@@ -19,7 +20,7 @@ def toy(clock):
 @pytest.fixture
 def connection(toy):
     """Greeted, and with its frame counter known to be 1."""
-    connection = Connection(toy)
+    connection = Connection(toy, hooks_for=lambda _: YachtHooks())
     connection.tick(1)
     toy.writes.clear()
     return connection

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from rig.games.chyacht import wire
-from rig.protocol import Button, Focus, commands
+from rig.games.chyacht.wire import Focus
+from rig.protocol import commands
+from rig.protocol.commands import Button
 from rig.verdict import BadInput
 
 

@@ -1,8 +1,9 @@
 import pytest
 
 from rig.games.chyacht import wire
-from rig.protocol import Button, Connection, Fault, Perf, commands
-from rig.protocol.commands import buttons, force, jump, purse, score, state, ticks
+from rig.protocol import commands
+from rig.protocol.commands import Button, buttons, force, jump, purse, score, state, ticks
+from rig.protocol.connection import Connection
 from rig.protocol.errors import (
     Crash,
     Hang,
@@ -11,9 +12,9 @@ from rig.protocol.errors import (
     Refused,
     Silence,
     SimulatorBug,
-    WrongGame,
 )
-from rig.verdict import BadInput, FirmwareFailure
+from rig.protocol.replies import Fault, Perf
+from rig.verdict import BadInput, FirmwareFailure, WrongGame
 from tests.protocol.toy_board import REGISTERS, ToyBoard
 
 
@@ -130,7 +131,7 @@ def test_a_device_that_never_stops_talking_is_given_up_on(toy, clock):
 
 def test_another_game_is_named_and_sent_only_questions(clock):
     toy = ToyBoard(clock, greeting=b"CHBJ 1.2")
-    with pytest.raises(WrongGame, match=r"answers 'CHBJ 1\.2', not CHYD"):
+    with pytest.raises(WrongGame, match="for the game CHYD, and the board runs CHBJ"):
         Connection(toy).send(wire.soft_reboot())
     assert set("".join(toy.writes)) == set("?!\n")
 

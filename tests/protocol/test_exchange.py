@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rig.protocol import Connection
 from rig.protocol.commands import buttons, jump, purse, score, screenshot, state, ticks
+from rig.protocol.connection import Connection
 from rig.protocol.errors import LinkGlitch
 from tests.protocol.toy_board import Clock, ToyBoard
 

@@ -4,8 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rig.protocol import Cam, Fault, Focus, Screenshot, State, replies
-from rig.protocol.lines import MAX_LINE_BYTES, LineReader
+from rig.games.chyacht import wire
+from rig.games.chyacht.wire import Cam, Focus, State
+from rig.protocol import replies
+from rig.protocol.framing import MAX_LINE_BYTES, LineReader
+from rig.protocol.replies import Fault
+from rig.protocol.screenshot import Screenshot
 from rig.verdict import BadInput, FirmwareFailure
 
 LINE = b"STATE 495 0 1 2 0 0 1 1 | 6 6 1 3 4 3 | 6 21 0"
@@ -39,30 +43,30 @@ def read_all(chunks):
 
 
 def test_a_state_line_is_read_field_for_field():
-    assert replies.decode_state(LINE) == State(
+    assert wire.decode_state(LINE) == State(
         495, 0, 1, 2, False, Cam.OFF, Focus.DICE, 1, (6, 6, 1, 3, 4), 3, (6, 21), False
     )
 
 
 def test_with_no_game_there_are_no_totals():
-    assert replies.decode_state(b"STATE 500 0 0 0 0 0 2 0 | 0 0 0 0 0 0 | 0").totals == ()
+    assert wire.decode_state(b"STATE 500 0 0 0 0 0 2 0 | 0 0 0 0 0 0 | 0").totals == ()
 
 
 def test_a_cam_phase_that_does_not_exist_is_the_firmwares_fault():
     with pytest.raises(FirmwareFailure, match="9 is not a valid Cam"):
-        replies.decode_state(b"STATE 495 0 1 2 0 9 1 1 | 6 6 1 3 4 3 | 6 0")
+        wire.decode_state(b"STATE 495 0 1 2 0 9 1 1 | 6 6 1 3 4 3 | 6 0")
 
 
 @given(STATES)
 def test_any_state_survives_the_wire(state):
     line = str(state).encode()
-    assert replies.is_state(line)
-    assert replies.decode_state(line) == state
+    assert wire.is_state(line)
+    assert wire.decode_state(line) == state
 
 
 @pytest.mark.parametrize("following", [b"OK", b"OK 1", b"CHYD 0.1", b"FAULT none", LINE])
 def test_a_cut_line_that_runs_into_the_next_is_no_state(following):
-    assert not any(replies.is_state(LINE[:n] + following) for n in range(1, len(LINE) + 1))
+    assert not any(wire.is_state(LINE[:n] + following) for n in range(1, len(LINE) + 1))
 
 
 def test_fault_registers_are_read():

@@ -1,8 +1,7 @@
 import re
 
 from rig.report.charts import lay_out
-from rig.report.exhibits import PageAttachments
-from rig.report.matrix import arrange
+from rig.report.page import PageAttachments, arrange
 from rig.report.records import Series
 from rig.verdict import Attachment, Findings, StepRecord
 from tests.report.samples import failed, passed, png, with_attachments, write_run

@@ -4,9 +4,8 @@ import pytest
 from typer.testing import CliRunner
 
 from rig.cli import build_app
-from rig.report.rebuild import find_run, rebuild
 from rig.report.records import About, Series
-from rig.report.writer import RunWriter
+from rig.report.writer import RunWriter, find_run, rebuild
 from rig.verdict import BadInput
 from tests.report.samples import failed, passed, with_attachments, write_run
 
@@ -49,7 +48,7 @@ def test_a_killed_run_is_rebuilt_from_its_journal_even_if_a_line_is_cut(folder):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "it is of version 2, and this rig reads up to 1: upgrade the rig"),
+        ({"version": 2}, "is version 2, and this rig reads version 1; upgrade"),
         ({"version": None}, "it has no version"),
         ({"results": [{"name": "x", "verdict": "passed"}]}, "damaged: results.0.test_id Field"),
         ({"health": []}, "damaged: health has the wrong shape"),

@@ -6,9 +6,8 @@ import pytest
 
 from rig.report.causes import find_causes
 from rig.report.commands import shell_line
-from rig.report.markdown import markdown
-from rig.report.status import exit_status
-from rig.report.text import format_failure, summary_lines
+from rig.report.records import exit_status
+from rig.report.text import format_failure, markdown, summary_lines
 from rig.verdict import Findings, Mismatch, Retry, SkippedCheck
 from tests.report.samples import failed, passed, rig_error, run_of, skipped
 

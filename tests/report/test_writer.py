@@ -9,10 +9,9 @@ import pytest
 
 from rig.report import folders, writer
 from rig.report.plain import from_plain, to_plain
-from rig.report.rebuild import rebuild
 from rig.report.records import About
 from rig.report.results_file import load_run
-from rig.report.writer import RunWriter
+from rig.report.writer import RunWriter, rebuild
 from rig.verdict import Attachment, BadInput, Findings, Result, Retry, StepRecord, Verdict
 from tests.report.samples import (
     JOKER_YAML,

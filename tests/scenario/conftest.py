@@ -1,6 +1,6 @@
 import pytest
 
-from rig.scenario import load_scenarios
+from rig.scenario.loading import load_scenarios
 
 
 @pytest.fixture

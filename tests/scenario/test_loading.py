@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from rig.scenario import load_scenarios
+from rig.scenario.loading import load_scenarios
 from rig.verdict import BadInput, Needs
 from tests.command import PROJECT
 
@@ -120,7 +122,7 @@ def test_what_would_never_end_is_refused(load):
     ],
 )
 def test_needs_follow_from_the_steps(load, steps, needs):
-    assert load(with_steps(*steps))[0].needs == needs
+    assert load(with_steps(*steps))[0].needs == replace(needs, game_ids={"CHYD"})
 
 
 def test_cases_make_one_scenario_each(load):

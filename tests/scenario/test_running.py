@@ -1,15 +1,15 @@
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 
 import pytest
 import yaml
 
-from rig.files.firmware_file import load_config
-from rig.jobs.judge import Case, judge
-from rig.player.settings import PlayerSettings
-from rig.rules.tuning import STOCK
-from rig.scenario import load_scenarios, parse_scenario, run_scenario
-from rig.shelf.request import ShelfRequest
+from rig.game import Games
+from rig.games.chyacht.rules.config import STOCK
+from rig.runner.runner import Case, run_test
+from rig.scenario.loading import load_scenarios, parse_scenario
+from rig.scenario.scenario import run_scenario
+from rig.shelf.config import ShelfRequest
 from rig.shelf.shelf import open_shelf
 from rig.verdict import Verdict
 from tests.command import PROJECT
@@ -23,14 +23,13 @@ scenarios:
 """
 
 
-def run(scenarios, spec="virtual", config=STOCK, **request):
+def run(scenarios, spec="virtual", **request):
     with open_shelf(ShelfRequest(boards=(spec,), **request)) as shelf:
         return [
-            judge(
+            run_test(
                 shelf,
                 partial(run_scenario, it),
                 Case(it.name, it.name, needs=it.needs),
-                PlayerSettings(config),
             )
             for it in scenarios
         ]
@@ -40,8 +39,11 @@ def shipped(name):
     return load_scenarios(PROJECT / "scenarios" / f"{name}.yaml")
 
 
-def test_a_wrong_model_is_told_from_a_wrong_board(load):
-    (result,) = run(load(FULL_HOUSE), config=replace(STOCK, full_house=30))
+def test_a_wrong_model_is_told_from_a_wrong_board(load, tmp_path):
+    (tmp_path / "firmware.yaml").write_text("full_house: 30")
+    (tmp_path / "stock.yaml").touch()
+    board = f"virtual:tuning={tmp_path / 'stock.yaml'}"
+    (result,) = run(load(FULL_HOUSE), board, root=str(tmp_path))
     assert (result.verdict, result.line) == (Verdict.FAILED, 4)
     assert "the scenario's own expect on line 5 holds for total" in result.notes
 
@@ -83,7 +85,7 @@ def test_the_rule_scenarios_do_not_depend_on_timing(spec):
 
 
 @pytest.mark.slow
-def test_every_key_of_firmware_yaml_is_followed_by_the_judge_and_the_virtual_board(tmp_path):
+def test_every_key_of_firmware_yaml_is_followed_by_the_player_and_the_virtual_board(tmp_path):
     timings = asdict(STOCK.retimed(1.5).timings)
     timings |= {"repeat_start": 12, "repeat_every": 3, "clear_stats_hold": 40}
     retuned = {
@@ -97,7 +99,6 @@ def test_every_key_of_firmware_yaml_is_followed_by_the_judge_and_the_virtual_boa
     assert retuned.keys() == asdict(STOCK).keys()
     path = tmp_path / "firmware.yaml"
     path.write_text(yaml.safe_dump(retuned))
-    config = load_config(path)
     steps = [
         {"turn": {"dice": 66666, "box": "yacht", "see": True}},
         {"turn": {"dice": 66666, "box": "sixes"}},
@@ -115,6 +116,6 @@ def test_every_key_of_firmware_yaml_is_followed_by_the_judge_and_the_virtual_boa
         {"new_game": "dealer"},
         {"autoplay": 3},
     ]
-    scenario = parse_scenario({"name": "n", "game": {"ante": 50}, "steps": steps}, config)
-    (result,) = run([scenario], config=config, tuning_file=path)
+    scenario = parse_scenario({"name": "n", "game": {"ante": 50}, "steps": steps}, Games(tmp_path))
+    (result,) = run([scenario], config_file=str(path))
     assert result.verdict is Verdict.PASSED, f"{result.step}: {result.summary} {result.mismatches}"

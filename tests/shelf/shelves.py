@@ -1,4 +1,4 @@
-"""Shelves, and a USB bus, for the tests of the shelf and the judge."""
+"""Shelves, and a USB bus, for the tests of the shelf and the runner."""
 
 import time
 from dataclasses import replace
@@ -8,7 +8,7 @@ import yaml
 from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
-from rig.shelf.request import ShelfRequest
+from rig.shelf.config import ShelfRequest
 from rig.shelf.shelf import open_shelf
 from rig.virtual.process import VirtualProcess, VirtualSettings
 

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from rig.shelf.discovery import UsbBoard, attached_boards, board_at
+from rig.shelf.devices import UsbBoard, attached_boards, board_at
 from rig.shelf.errors import NotOurs
 from tests.shelf.shelves import SERIAL_1, SERIAL_2, listed
 
@@ -17,7 +17,7 @@ def test_boards_come_in_order_of_serial_string(bus):
 
 @pytest.mark.parametrize(
     "lookalike",
-    [{"product": "Solder station"}, {"serial": "0001"}, {"serial": None}, {"ids": (0x2341, 0x43)}],
+    [{"product": "Solder board"}, {"serial": "0001"}, {"serial": None}, {"ids": (0x2341, 0x43)}],
 )
 def test_a_lookalike_is_not_a_board(bus, lookalike, monkeypatch):
     monkeypatch.setattr(sys, "platform", "linux")

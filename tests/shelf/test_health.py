@@ -28,10 +28,10 @@ def test_the_summary_names_each_board_and_its_cause(shelves):
 def test_the_overlapping_reports_of_workers_count_everything_once(shelves):
     shelf = shelves.write(on_usb(), flash_writes=True).open()
     reports = []
-    with shelf.claim("one") as lease:
+    with shelf.claim("one") as board:
         for cause in ("first", "second"):
-            lease.before_save()
-            shelf.journal.record(Topic.RECOVERED, lease.entry, cause, "a reset")
+            board.before_save()
+            shelf.journal.record(Topic.RECOVERED, board.entry, cause, "a reset")
             reports.insert(0, shelf.health())
     assert merge_health(reports) == shelf.health()
     assert [row["cause"] for row in shelf.health()["recoveries"]] == ["first", "second"]

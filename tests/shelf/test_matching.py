@@ -90,7 +90,7 @@ def test_strict_refuses_a_virtual_board(shelves):
 
 def test_a_lean_board_is_passed_over_and_then_skipped_with_the_flag(shelves):
     shelf = shelves.write(virtual("small", lean=True), virtual("big")).open()
-    with shelf.lease(Needs(full_build=True)) as lease:
-        assert lease.name == "big"
+    with shelf.lease(Needs(full_build=True)) as board:
+        assert board.name == "big"
     with pytest.raises(Skip, match=r"the build on small is lean.*-DCHYD_FULL"):
         shelf.lease(SAVING, only="small")

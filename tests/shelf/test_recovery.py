@@ -4,13 +4,15 @@ import sys
 
 import pytest
 
+from rig.games.chyacht import GAME_IDS
 from rig.protocol.errors import Crash, LinkGlitch, LostPort
-from rig.protocol.links import SerialLink
+from rig.protocol.links.serial_port import SerialLink
 from rig.shelf import recovery
-from rig.shelf.entries import BoardEntry, Kind
+from rig.shelf.config import BoardEntry, Kind
 from rig.shelf.errors import NoBoardLeft
-from rig.shelf.power import cycle_power
-from rig.verdict import BoardFault
+from rig.shelf.recovery import cycle_power
+from rig.shelf.reset import enter_bootloader
+from rig.verdict import BoardFault, Needs, WrongGame
 from tests.shelf.shelves import BRIEF, listed, on_usb, virtual
 
 NOTE_POWER = [sys.executable, "-c", "open('cycled', 'w')"]
@@ -29,7 +31,7 @@ def refusal(shelf):
 def test_a_glitch_costs_no_reset(shelves):
     shelf = shelves.open()
     with shelf.lease() as lease:
-        assert lease.recover(LinkGlitch("a reply was lost")).action == "resynchronising"
+        assert shelf.recover(lease, LinkGlitch("a reply was lost")).action == "resynchronising"
         assert lease.device.process.counts()["boots"] == 1
 
 
@@ -40,7 +42,8 @@ def test_a_glitch_costs_no_reset(shelves):
 def test_a_board_that_drops_out_again_while_it_is_recovered_is_kept(
     shelves, monkeypatch, fault, action
 ):
-    with shelves.open().lease() as lease:
+    shelf = shelves.open()
+    with shelf.lease() as lease:
         board, state = lease.device.process, lease.connection.state
 
         def state_and_bounce():
@@ -50,7 +53,7 @@ def test_a_board_that_drops_out_again_while_it_is_recovered_is_kept(
             return answer
 
         monkeypatch.setattr(lease.connection, "state", state_and_bounce)
-        assert lease.recover(fault).action == action
+        assert shelf.recover(lease, fault).action == action
         assert lease.connection.state().purse == 500
 
 
@@ -60,7 +63,7 @@ def test_a_mute_board_is_reset_and_not_taken_for_a_stuck_game(shelves, bus):
     with shelf.lease() as lease:
         assert lease.firmware == "CHYD 0.1"
         bus.boards[0].mute()
-        outcome = lease.recover(LinkGlitch("no reply"))
+        outcome = shelf.recover(lease, LinkGlitch("no reply"))
     assert (outcome.action, outcome.game_was_stuck) == ("a reset", False)
     assert actions(shelf) == ["a reset", "a reset"]
 
@@ -68,9 +71,9 @@ def test_a_mute_board_is_reset_and_not_taken_for_a_stuck_game(shelves, bus):
 def test_a_board_that_a_killed_run_left_in_its_bootloader_is_started(shelves, bus):
     bus.attach()
     with shelves.write(on_usb(), **BRIEF).open() as killed, killed.claim("one") as lease:
-        lease.enter_bootloader()
+        enter_bootloader(lease)
     shelf = shelves.open()
-    assert shelf.lease().firmware == "CHYD 0.1"
+    assert shelf.lease().board.firmware == "CHYD 0.1"
     assert actions(shelf) == ["a reset"]
 
 
@@ -79,7 +82,7 @@ def test_the_power_command_brings_back_a_board_that_is_off_the_bus(shelves, bus,
     board.unplug()
     monkeypatch.setattr(recovery, "cycle_power", lambda entry: board.plug())
     shelf = shelves.write(on_usb(power_cycle=["uhubctl"]), **BRIEF).open()
-    assert shelf.lease().firmware == "CHYD 0.1"
+    assert shelf.lease().board.firmware == "CHYD 0.1"
     assert actions(shelf) == ["the power command"]
 
 
@@ -98,7 +101,8 @@ def test_a_board_with_no_game_says_to_flash_one(shelves):
 
 def test_another_game_is_neither_reset_nor_powered_off(shelves, bus, tmp_path):
     board = bus.attach(greeting="CHBJ 0.2")
-    assert "runs another game" in refusal(shelves.write(on_usb(power_cycle=NOTE_POWER)).open())
+    with pytest.raises(WrongGame, match="for the game CHYD, and one runs CHBJ"):
+        shelves.write(on_usb(power_cycle=NOTE_POWER)).open().lease(Needs(game_ids=GAME_IDS))
     assert board.counts()["boots"] == 1
     assert not (tmp_path / "cycled").exists()
 
@@ -115,8 +119,8 @@ def test_a_board_that_another_program_has_is_not_powered_off(shelves, bus, tmp_p
 @pytest.mark.skipif(os.name == "nt", reason="needs a pty")
 def test_nothing_is_written_to_a_device_that_is_not_a_chgame(shelves, bus):
     device, port = os.openpty()
-    bus.others = [listed(os.ttyname(port), product="Solder station")]
-    assert "is not a CHGame but 'Solder station'" in refusal(shelves.open(os.ttyname(port)))
+    bus.others = [listed(os.ttyname(port), product="Solder board")]
+    assert "is not a CHGame but 'Solder board'" in refusal(shelves.open(os.ttyname(port)))
     assert select.select([device], [], [], 0)[0] == []
     os.close(device)
     os.close(port)
@@ -130,9 +134,9 @@ def test_a_board_that_never_sees_a_test_through_is_given_up(shelves):
     shelf = shelves.open()
     with shelf.lease() as lease:
         for _ in range(29):
-            lease.recover(LostPort("forgiven"))
-        lease.vouch()
-        outcomes = [lease.recover(LostPort(f"loss {number}")).action for number in range(30)]
+            shelf.recover(lease, LostPort("forgiven"))
+        shelf.vouch_for(lease)
+        outcomes = [shelf.recover(lease, LostPort(f"loss {number}")).action for number in range(30)]
     assert outcomes == ["resynchronising"] * 29 + [None]
     assert "virtual: loss 0 (30 faults in a row)" in refusal(shelf)
 
@@ -165,5 +169,5 @@ def test_a_board_that_bounces_gets_its_power_command_once(shelves, bus, monkeypa
             return answer
 
         monkeypatch.setattr(lease.connection, "state", state_and_bounce)
-        assert lease.recover(LostPort("gone")).action == "the power command"
+        assert shelf.recover(lease, LostPort("gone")).action == "the power command"
     assert (len(bounces), len(commands_run)) == (2, 1)

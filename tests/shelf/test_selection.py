@@ -1,6 +1,6 @@
 import pytest
 
-from rig.shelf.entries import Budget
+from rig.shelf.config import Budget
 from rig.shelf.errors import NoBoardLeft
 from rig.verdict import BadInput
 from tests.shelf.shelves import SERIAL_1, SERIAL_2, listed, on_usb, virtual

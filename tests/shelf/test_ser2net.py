@@ -6,8 +6,9 @@ import subprocess
 
 import pytest
 
+from rig.shelf.reset import enter_bootloader
 from rig.verdict import Verdict
-from tests.jobs.judge.games import retries, run, save_and_continue, two_yachts
+from tests.runner.games import retries, run, save_and_continue, two_yachts
 from tests.shelf.shelves import until
 
 SER2NET = shutil.which("ser2net") or shutil.which("ser2net", path="/usr/sbin")
@@ -71,4 +72,4 @@ def test_an_unplugged_board_is_found_again(remote):
 def test_the_touch_crosses_the_network(remote):
     shelf, _ = remote(release=True)
     with shelf.claim("far") as lease:
-        assert lease.enter_bootloader().hello().has_game
+        assert enter_bootloader(lease).client.hello().has_game

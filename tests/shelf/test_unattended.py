@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from rig.shelf.waiting import waiters
+from rig.shelf.pool import waiters
 from rig.verdict import Verdict
 from tests.shelf.shelves import SERIAL_1, until, virtual
 from tools.benchmark.link_faults import torment

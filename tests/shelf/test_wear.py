@@ -6,13 +6,13 @@ import pytest
 
 from rig.shelf.errors import OverBudget
 from rig.shelf.health import describe_health
-from rig.shelf.ledger import Ledger
+from rig.shelf.wear import Ledger
 from rig.verdict import BadInput, Needs, Skip
 from tests.shelf.shelves import SERIAL_1, SERIAL_2, on_usb, virtual
 
 COUNT_SAVES = f"""
 import sys
-from rig.shelf.ledger import Ledger
+from rig.shelf.wear import Ledger
 for _ in range(int(sys.argv[1])):
     with Ledger({SERIAL_1!r}).changing() as counts:
         counts.add_one("run")
@@ -27,9 +27,9 @@ def thrifty(shelves):
 
 def save(shelf, times, name="one"):
     try:
-        with shelf.claim(name) as lease:
+        with shelf.claim(name) as board:
             for _ in range(times):
-                lease.before_save()
+                board.before_save()
     finally:
         shelf.close()
 

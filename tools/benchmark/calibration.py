@@ -13,14 +13,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from rig.camera import calibrate
+from rig.camera.calibration.fit import calibrate
 from rig.camera.calibration.geometry import PANEL, Array, grid
-from rig.camera.comparing import compare
+from rig.camera.comparison import compare
 from rig.camera.pictures import Picture
-from rig.protocol import Screenshot
+from rig.protocol.screenshot import Screenshot
 from rig.verdict import RigProblem
-from rig.virtual.camera.lens import panel_coordinates, photograph
-from rig.virtual.camera.mount import Mount
+from rig.virtual.camera import Mount
+from rig.virtual.optics import panel_coordinates, photograph
 from tools.benchmark.other_camera import OtherCamera
 
 RECORDINGS = Path(__file__).resolve().parents[3] / "shared" / "recordings"

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import cv2
 
-from rig.camera import calibrate
-from rig.camera.dice import DiceReading, read_dice
+from rig.camera.calibration.fit import calibrate
 from rig.camera.pictures import Picture
-from rig.protocol import Screenshot
+from rig.games.chyacht.vision.dice import DiceReading, read_dice
+from rig.protocol.screenshot import Screenshot
 from rig.verdict import RigError
-from rig.virtual.camera.lens import photograph
-from rig.virtual.camera.mount import Mount
+from rig.virtual.camera import Mount
+from rig.virtual.optics import photograph
 from tools.benchmark.other_camera import OtherCamera
 from tools.benchmark.recorded_throws import RecordedThrow, SoakStatistics, load_screens, load_throws
 

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from rig.virtual.faults import FAULTS
+from rig.games.chyacht.virtual.faults import FAULTS
 
 KINDS = ("scoring", "jokers", "money", "dice", "house", "saves")
 

@@ -15,13 +15,13 @@ from pathlib import Path
 
 import yaml
 
-from rig.jobs.judge import Case, judge
-from rig.player.settings import PlayerSettings
-from rig.scenario import load_scenarios, run_scenario
-from rig.scenario.scenario import Scenario
-from rig.shelf.request import ShelfRequest
+from rig.player import PlayerSettings
+from rig.runner.runner import Case, run_test
+from rig.scenario.loading import load_scenarios
+from rig.scenario.scenario import Scenario, run_scenario
+from rig.shelf.config import ShelfRequest
+from rig.shelf.devices import VirtualDevice
 from rig.shelf.shelf import Shelf, open_shelf
-from rig.shelf.virtual_device import VirtualDevice
 from rig.verdict import Result, Verdict
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
@@ -117,7 +117,7 @@ def _shelf(file: Path, bug: str, noise: dict[str, float]) -> Shelf:
 
 def _run(shelf: Shelf, scenario: Scenario) -> Result:
     case = Case(scenario.name, scenario.name, line=scenario.line, needs=scenario.needs)
-    return judge(shelf, partial(run_scenario, scenario), case, PlayerSettings())
+    return run_test(shelf, partial(run_scenario, scenario), case, PlayerSettings())
 
 
 def _injected(shelf: Shelf) -> Counter[str]:

@@ -4,8 +4,8 @@ import math
 import random
 from statistics import mean, stdev
 
-from rig.rules import YahtzeeGame, far_sighted_box, greedy_box
-from rig.rules.scorer import Picker
+from rig.games.chyacht.rules import YahtzeeGame, far_sighted_box, greedy_box
+from rig.games.chyacht.rules.scorer import Picker
 
 GAMES = 10_000
 

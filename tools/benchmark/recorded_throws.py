@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rig.camera.dice import DiceReading
 from rig.camera.pictures import Picture
-from rig.protocol import Screenshot
+from rig.games.chyacht.vision.dice import DiceReading
+from rig.protocol.screenshot import Screenshot
 
 
 @dataclass(frozen=True)

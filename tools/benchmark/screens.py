@@ -13,20 +13,28 @@ from typing import Any
 
 import numpy as np
 
-from rig.camera import screens
-from rig.protocol import Screenshot
-from rig.rules import STOCK, Box, Felt, Speed
-from rig.virtual.drawing.screen import draw
-from rig.virtual.drawing.views import TableView, View
+from rig.games.chyacht.rules import STOCK, Box, Felt, Speed
+from rig.games.chyacht.virtual.drawing.screen import draw
+from rig.games.chyacht.virtual.views import TableView, View
+from rig.games.chyacht.vision.menus import OptionsReading, StatsReading, read_options, read_stats
+from rig.games.chyacht.vision.table import (
+    CardReading,
+    PlateReading,
+    TrayReading,
+    read_card,
+    read_plate,
+    read_tray,
+)
+from rig.protocol.screenshot import Screenshot
 
 Label = dict[str, Any]
 
 READERS = {
-    "options": screens.read_options,
-    "statistics": screens.read_stats,
-    "card": screens.read_card,
-    "tray": screens.read_tray,
-    "plate": screens.read_plate,
+    "options": read_options,
+    "statistics": read_stats,
+    "card": read_card,
+    "tray": read_tray,
+    "plate": read_plate,
 }
 
 
@@ -43,10 +51,10 @@ def truths(label: Label) -> dict[str, object]:
     if "boxes" in label:
         return _table_truths(label)
     if label["screen"] == "stats":
-        return {"statistics": screens.StatsReading(**label["stats"])}
+        return {"statistics": StatsReading(**label["stats"])}
     if label["screen"] == "options":
         options = label["options"]
-        reading = screens.OptionsReading(
+        reading = OptionsReading(
             len(f"${options['ante']}"),
             Speed.parse(options["speed"]),
             Felt.parse(options["felt"]),
@@ -63,14 +71,14 @@ def _table_truths(label: Label) -> dict[str, object]:
     if label["bonus_yachts"]:
         boxes[Box.YACHT] += STOCK.yacht_bonus * label["bonus_yachts"]
     upper_sum = sum(filter(None, boxes[: Box.THREE_KIND]))
-    card = screens.CardReading(
+    card = CardReading(
         tuple(boxes),
         tuple(label.get("offers", [None] * len(boxes))),
         label.get("seat_shown", turn[1]),
         upper_sum if upper_sum < STOCK.upper_bonus_from else None,
     )
     shown = tuple(dice[:5]) if "offers" in label else ()
-    return {"card": card, "tray": screens.TrayReading(shown, dice[5])}
+    return {"card": card, "tray": TrayReading(shown, dice[5])}
 
 
 def tally(folder: Path, name: str) -> dict[str, Counter[str]]:
@@ -80,7 +88,7 @@ def tally(folder: Path, name: str) -> dict[str, Counter[str]]:
         expected = truths(label)
         for what, reader in READERS.items():
             reading: object = reader(screenshot.indices)
-            if isinstance(reading, screens.PlateReading):
+            if isinstance(reading, PlateReading):
                 reading = reading.held  # The labels do not give the roll's number.
             if reading is not None:
                 counts[what]["right" if reading == expected.get(what) else "wrong"] += 1
@@ -97,7 +105,7 @@ def card_times_ms(repeats: int = 2000) -> tuple[float, float]:
     raws = [draw(View(table, 0, clock)) for clock in range(repeats)]
     drawn = time.process_time()
     for raw in raws:
-        screens.read_card(Screenshot(raw).indices)
+        read_card(Screenshot(raw).indices)
     return (drawn - started) / repeats * 1000, (time.process_time() - drawn) / repeats * 1000
 
 

@@ -20,7 +20,7 @@ SCENARIO_FILE = Path(__file__).parents[2] / "scenarios" / "joker.yaml"
 STOPWATCH = """
 from pathlib import Path
 
-import rig.jobs.judge  # Imports are start-up too.
+import rig.runner.runner  # Imports are start-up too.
 
 times = []
 

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from rig.jobs.soak.journal import SoakJournal
+from rig.games.chyacht.soak.journal import SoakJournal
 
 _SAMPLE_EVERY_S = 1.0
 

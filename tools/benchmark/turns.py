@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from statistics import mean
 
-from rig.player import Player
-from rig.shelf.request import ShelfRequest
+from rig.games.chyacht.player.player import Player
+from rig.shelf.config import ShelfRequest
 from rig.shelf.shelf import open_shelf
 
 SEEDS = range(1, 51)

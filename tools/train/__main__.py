@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import torch
 
-from rig.camera.dice.networks import MODELS
+from rig.games.chyacht.vision.networks import MODELS
 from tools.train.batches import face_batches, finder_batches
 from tools.train.fit import export, fit
 from tools.train.networks import FaceReader, Finder

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rig.camera.dice.patches import CELL_PX, NO_DIE, cut_patches
 from rig.camera.pictures import Picture
-from rig.virtual.drawing.dice_cam.lens import Point
+from rig.games.chyacht.virtual.drawing.raster import Point
+from rig.games.chyacht.vision.networks import CELL_PX, NO_DIE, cut_patches
 from tools.train import effects
 from tools.train.scenes import Scene, other_screen, resting_throw
 

@@ -5,9 +5,9 @@ import random
 
 import numpy as np
 
-from rig.camera.screens.colours import CYAN, GOLD, INK, RAINBOW, WHITE, WINE
-from rig.virtual.drawing.canvas import Canvas, spread, stamp
-from rig.virtual.drawing.dice_cam.painter import CONFETTI_COLOURS
+from rig.games.chyacht.virtual.drawing.canvas import Canvas, spread, stamp
+from rig.games.chyacht.virtual.drawing.dice_cam import CONFETTI_COLOURS
+from rig.games.chyacht.vision.layout import CYAN, GOLD, INK, RAINBOW, WHITE, WINE
 
 
 def add_to_throw(canvas: Canvas, chance: random.Random) -> None:

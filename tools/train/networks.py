@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rig.camera.dice.patches import PATCH_PX
+from rig.games.chyacht.vision.networks import PATCH_PX
 from tools.train.batches import FAR_PX, NEAR_PX
 
 

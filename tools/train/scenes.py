@@ -6,18 +6,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from rig.camera.pictures import Picture
-from rig.camera.screens.colours import GOLD, INK, RED, die_colours
-from rig.protocol import Cam
-from rig.virtual.drawing import views
-from rig.virtual.drawing.canvas import Canvas, new_canvas
-from rig.virtual.drawing.dice_cam import motion, paint_cam
-from rig.virtual.drawing.dice_cam.die import Die
-from rig.virtual.drawing.dice_cam.lens import Point, Vector, Viewpoint, crane_lens
-from rig.virtual.drawing.dice_cam.painter import paint_scene
-from rig.virtual.drawing.flat_dice import paint_plate
-from rig.virtual.drawing.menus import draw_options, draw_statistics, draw_title
-from rig.virtual.drawing.palette import palette_rgb444
-from rig.virtual.drawing.table import draw_table
+from rig.games.chyacht.virtual import views
+from rig.games.chyacht.virtual.drawing.canvas import Canvas, new_canvas, palette_rgb444
+from rig.games.chyacht.virtual.drawing.dice_cam import paint_cam, paint_scene, rest, scatter
+from rig.games.chyacht.virtual.drawing.die import Die
+from rig.games.chyacht.virtual.drawing.menus import draw_options, draw_statistics, draw_title
+from rig.games.chyacht.virtual.drawing.raster import Point, Vector, Viewpoint, crane_lens
+from rig.games.chyacht.virtual.drawing.table import draw_table, paint_plate
+from rig.games.chyacht.vision.layout import GOLD, INK, RED, die_colours
+from rig.games.chyacht.wire import Cam
 from tools.train import clutter
 
 EARLIEST_REST_TICK = 12
@@ -50,7 +47,7 @@ class RoughLens(Viewpoint):
 
 def resting_throw(chance: random.Random, count: int) -> Scene:
     felt, seat = chance.randrange(4), chance.choices(range(4), SEAT_WEIGHTS)[0]
-    centres = motion.scatter(count, chance, chance.uniform(0.6, 1.7), chance.uniform(0.6, 3))
+    centres = scatter(count, chance, chance.uniform(0.6, 1.7), chance.uniform(0.6, 3))
     faces = [chance.randint(1, 6) for _ in centres]
     dice = [_resting_die(face, at, chance) for face, at in zip(faces, centres, strict=True)]
     lens = _lens(centres, chance)
@@ -80,7 +77,7 @@ def other_screen(chance: random.Random) -> Scene:
 
 def _resting_die(face: int, centre: Vector, chance: random.Random) -> Die:
     """Some get impossible sides, so that a wrong top face is read as it is painted."""
-    die = motion.rest(face, centre, chance)
+    die = rest(face, centre, chance)
     if chance.random() > MISNUMBERED_SHARE:
         return die
     first, second, third = (

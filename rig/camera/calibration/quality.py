@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rig.camera.calibration.exposure import exposure_against
+from rig.camera.calibration.calibration import Calibration
 from rig.camera.calibration.geometry import CORNERS, MIDDLE, PANEL, SIDE, Array, blur, shrink
-from rig.camera.calibration.light import SATURATED, to_levels
-from rig.camera.calibration.model import Calibration
-from rig.camera.comparing import Look
+from rig.camera.calibration.light import SATURATED, exposure_against, to_levels
+from rig.camera.comparison import Look
 from rig.camera.pictures import Picture, enlarge, side_by_side
 
 _BLURS = np.arange(0.1, 2.01, 0.05)

@@ -7,12 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from rig.camera.calibration.calibration import PLANES, SCENE_PX, WIDTH, Calibration, Sharpener
 from rig.camera.calibration.geometry import SIDE, SPAN, TERMS, Array, Geometry
 from rig.camera.calibration.light import Light
-from rig.camera.calibration.model import Calibration
-from rig.camera.calibration.sharpening import PLANES, WIDTH, Sharpener
-from rig.camera.calibration.surroundings import SCENE_PX
 from rig.files.storage import write_atomically
+from rig.files.words import check_version
 from rig.verdict import BadInput, RigError
 
 VERSION = 1
@@ -34,10 +33,6 @@ _LAYOUT: dict[str, tuple[tuple[int, ...], type]] = {
     "specks": ((SIDE, SIDE), np.bool_),
     "shutter": ((), np.float64),
 }
-
-
-class NewerCalibration(BadInput):
-    """The file is sound, and is not ours to replace."""
 
 
 def save_calibration(calibration: Calibration, path: Path | str) -> None:
@@ -102,13 +97,8 @@ def _read_arrays(path: Path) -> dict[str, Array]:
         raise BadInput(f"this calibration cannot be read ({error}); {REMEDY}", path) from None
     except _DAMAGE:
         raise BadInput(f"this is not a calibration, or it is damaged; {REMEDY}", path) from None
-    if version < VERSION:
-        raise BadInput(f"this calibration has the unknown version {version}; {REMEDY}", path)
-    raise NewerCalibration(
-        f"this calibration is version {version}, and this rig reads version {VERSION}; "
-        f"upgrade chyacht-rig, or {REMEDY}",
-        path,
-    )
+    check_version("calibration", version, VERSION, path)
+    raise BadInput(f"this calibration has the unknown version {version}; {REMEDY}", path)
 
 
 _DAMAGE = (

@@ -3,6 +3,7 @@
 import errno
 import os
 import select
+import socket
 import sys
 import time
 from collections.abc import Callable
@@ -10,9 +11,30 @@ from contextlib import suppress
 from typing import Any
 
 import serial
+from serial import rfc2217
+from serial.urlhandler import protocol_socket
 
 from rig.protocol.errors import LostPort, PortRefused, Silence
-from rig.protocol.links.network_ports import PromptSocket, QuietRfc2217
+
+
+class PromptSocket(protocol_socket.Serial):
+    """pyserial's own sleeps for 0.3 s on closing, for a server that is slow to listen again."""
+
+    _socket: socket.socket
+
+    def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            self._socket.close()
+
+
+class QuietRfc2217(rfc2217.Serial):
+    """ser2net hangs up while its board is away. Opening the port reports that well enough."""
+
+    def _telnet_read_loop(self) -> None:
+        with suppress(OSError):
+            super()._telnet_read_loop()  # type: ignore[misc]
+
 
 BAUD = 115_200
 TOUCH_BAUD = 1200

@@ -3,13 +3,14 @@ import zipfile
 import numpy as np
 import pytest
 
-from rig.camera import calibrate, read_dice
+from rig.camera.calibration.fit import calibrate
 from rig.camera.calibration.storage import load_calibration, save_calibration
-from rig.camera.comparing import compare
+from rig.camera.comparison import compare
 from rig.camera.errors import CalibrationError, PanelFault
+from rig.games.chyacht.vision.dice import read_dice
 from rig.verdict import BadInput
-from rig.virtual.camera.lens import photograph
-from rig.virtual.camera.mount import Mount
+from rig.virtual.camera import Mount
+from rig.virtual.optics import photograph
 from tests.camera.drawings import three_screens, throw
 from tools.benchmark.other_camera import OtherCamera
 

@@ -3,9 +3,11 @@ from contextlib import closing
 
 import pytest
 
-from rig.protocol import Connection, commands
+from rig.protocol import commands
+from rig.protocol.connection import Connection
 from rig.protocol.errors import Crash, LostPort, SimulatorBug
-from rig.protocol.links import ProcessLink, process
+from rig.protocol.links import process
+from rig.protocol.links.process import ProcessLink
 
 # Like upstream's: it reads a line at a time, and runs ticks as soon as it has read their line.
 SIMULATOR = """

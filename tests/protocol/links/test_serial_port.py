@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 import pytest
 
 from rig.protocol.errors import LostPort, PortRefused, Silence
-from rig.protocol.links import SerialLink, touch
+from rig.protocol.links.serial_port import SerialLink, touch
 
 
 @pytest.fixture

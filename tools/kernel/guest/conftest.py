@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from rig.camera.live import calibration_file
+from rig.camera.camera import calibration_file
 from rig.files.storage import write_atomically
 from rig.virtual.process import VirtualProcess, VirtualSettings
 from tools.kernel.guest.usb import FIRST_SERIAL, Gadget

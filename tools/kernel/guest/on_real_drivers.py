@@ -2,8 +2,8 @@
 
 import os
 
-from rig.protocol.links import SerialLink
-from rig.shelf.discovery import UsbBoard, attached_boards
+from rig.protocol.links.serial_port import SerialLink
+from rig.shelf.devices import UsbBoard, attached_boards
 from tools.kernel.guest.usb import line_requests
 from tools.kernel.guest.video import behind_v4l2
 

@@ -1,0 +1,242 @@
+"""The subcommands for any game. Each imports its job only when it runs."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rig.cli.options import (
+    AllowFlashOption,
+    BoardOption,
+    FaultOption,
+    OverBudgetOption,
+    ReportsOption,
+    ShelfOption,
+    nearby,
+    reports_folder,
+    shelf_request,
+)
+from rig.files.project import find_project
+
+_QUESTION = (
+    "Tests that save overwrite whatever save is on a board, of any game, and wear its flash.\n"
+    "Allow that on the new boards?"
+)
+
+
+def init(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="FOLDER", help="The project. Default: this one, or a new one here."),
+    ] = None,
+    board: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SPEC",
+            help="usb:SERIAL, a port or a URL, in place of every attached CHGame. Repeatable.",
+            show_default=False,
+        ),
+    ] = None,
+    camera: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SOURCE",
+            help="A device path, an index or a URL, in place of every attached camera. Repeatable.",
+            show_default=False,
+        ),
+    ] = None,
+    allow_flash: Annotated[
+        bool | None,
+        typer.Option(
+            "--allow-flash/--no-flash",
+            help="Whether tests may overwrite the boards' saves. It asks; with no terminal, no.",
+            show_default=False,
+        ),
+    ] = None,
+) -> None:
+    """Lay down example scenarios, and write shelf.yaml for the attached boards and cameras."""
+    from rig.jobs.init import set_up_project
+
+    def may_flash() -> bool:
+        if allow_flash is not None:
+            return allow_flash
+        return bool(sys.stdin and sys.stdin.isatty()) and typer.confirm(_QUESTION, default=False)
+
+    if folder is None:
+        project = find_project()
+        folder = nearby(project.root) if project.scenario_folders else Path()
+    set_up_project(folder, board or (), camera or (), may_flash)
+
+
+def doctor(
+    board: BoardOption = None,
+    shelf: ShelfOption = None,
+    udev_rule: Annotated[
+        bool, typer.Option("--udev-rule", help="Only print the udev rule for CHGame boards.")
+    ] = False,
+    interrupt: Annotated[
+        bool,
+        typer.Option("--interrupt", help="End a game in progress, and reset a silent board."),
+    ] = False,
+) -> None:
+    """Check this machine, each board and each camera, and say how to fix what is wrong."""
+    if udev_rule:
+        from rig.jobs.doctor import read_udev_rule
+
+        print(read_udev_rule(), end="")
+        return
+    from rig.jobs.doctor import examine
+
+    raise typer.Exit(examine(shelf_request(board, shelf), interrupt=interrupt))
+
+
+_COLUMNS = ("Board", "Where", "State", "Build", "Holder", "Wear")
+
+
+def boards(board: BoardOption = None, shelf: ShelfOption = None) -> None:
+    """Show each board's state, build, holder and wear."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from rig.jobs.boards import survey, unshelved
+    from rig.shelf.shelf import open_shelf
+
+    with open_shelf(shelf_request(board, shelf)) as opened:
+        rows = survey(opened)
+    table = Table(*_COLUMNS, box=None, pad_edge=False)
+    for row in rows:
+        state = Text(row.state, style="red" if row.trouble else "")
+        rest = (Text(cell or "-") for cell in (row.build, row.holder, row.wear))
+        table.add_row(Text(row.name), Text(row.where), state, *rest)
+    # Wide enough that no serial string is ever cut or folded.
+    Console(width=1000).print(table)
+    print(f"\nboards: {opened.source}")
+    for row in rows:
+        if row.trouble:
+            print(f"{row.name}: {row.trouble}")
+    for spare in unshelved(opened):
+        print(f"attached but not used here: usb:{spare.serial} at {spare.port}; see `rig init`")
+
+
+CameraOption = Annotated[
+    str | None,
+    typer.Option(
+        "--camera",
+        metavar="SOURCE",
+        help="A device path, an index or a stream URL, in place of the shelf file's camera.",
+        show_default=False,
+    ),
+]
+
+
+def calibrate(
+    board: BoardOption = None, shelf: ShelfOption = None, camera: CameraOption = None
+) -> None:
+    """Find each board's panel in its camera, and advise on focus, glare, exposure and size."""
+    from rig.jobs.calibrate import calibrate_cameras
+
+    raise typer.Exit(calibrate_cameras(shelf_request(board, shelf), camera))
+
+
+def flash(
+    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A debug build's .bin or .chg.")],
+    board: BoardOption = None,
+    shelf: ShelfOption = None,
+    revision: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="The board revision that a .bin was built for. Default: what its folder or the "
+            ".chg beside it says, or else 0.",
+        ),
+    ] = None,
+    overwrite_saves: Annotated[
+        bool, typer.Option("--overwrite-saves", help="Allow an image that reaches the save pages.")
+    ] = False,
+) -> None:
+    """Flash an image onto every board, and see that the game answers."""
+    from rig.jobs.flash import run_flash
+    from rig.shelf.image import load_image
+
+    checked = load_image(image, revision, overwrite_saves=overwrite_saves)
+    raise typer.Exit(run_flash(shelf_request(board, shelf), checked))
+
+
+def run(
+    script: Annotated[Path, typer.Argument(help="A script of wait, tap, snap, gif and so on.")],
+    outdir: Annotated[Path, typer.Argument(help="The folder for its pictures and films.")],
+    board: BoardOption = None,
+    shelf: ShelfOption = None,
+    allow_flash: AllowFlashOption = False,
+    over_budget: OverBudgetOption = False,
+    fault: FaultOption = None,
+    reports: ReportsOption = None,
+) -> None:
+    """Run a script written for upstream's simulator, on any board."""
+    from rig.jobs.script import run_script
+
+    request = shelf_request(
+        board, shelf, allow_flash=allow_flash, over_budget=over_budget, faults=fault
+    )
+    raise typer.Exit(run_script(request, script, outdir, reports_folder(reports), typer.echo))
+
+
+def report(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(help="A run's folder, or the folder of all runs for the latest."),
+    ] = None,
+    show: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
+) -> None:
+    """Rebuild a run's report from its results, even if the run was killed."""
+    from rig.report.folders import PAGE
+    from rig.report.text import summary_lines
+    from rig.report.writer import find_run, rebuild
+
+    run_folder = find_run(reports_folder(folder))
+    print(*summary_lines(rebuild(run_folder)), f"report: {run_folder / PAGE}", sep="\n")
+    if show:
+        typer.launch((run_folder / PAGE).resolve().as_uri())
+
+
+def shot(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="The screenshot. Photos go beside it.")
+    ] = Path("shot.png"),
+    scale: Annotated[
+        int, typer.Option(min=1, max=16, metavar="N", help="Enlarge the screenshot N times.")
+    ] = 3,
+    board: BoardOption = None,
+    shelf: ShelfOption = None,
+    camera: CameraOption = None,
+) -> None:
+    """Save what each board shows now, and what its camera sees."""
+    from rig.jobs.shot import take_shots
+
+    raise typer.Exit(take_shots(shelf_request(board, shelf), file, scale, camera))
+
+
+class FileKind(StrEnum):
+    SCENARIO = "scenario"
+    SHELF = "shelf"
+    FIRMWARE = "firmware"
+
+
+def schema(
+    kind: Annotated[FileKind, typer.Argument(case_sensitive=False)] = FileKind.SCENARIO,
+    write: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write all three as DIR/KIND.schema.json instead."),
+    ] = None,
+) -> None:
+    """Print the JSON Schema of a scenario, shelf or firmware file, for editors."""
+    from rig.jobs.schema import schema_text, write_schemas
+
+    if write:
+        for path in write_schemas(write):
+            typer.echo(f"wrote {path}")
+    else:
+        typer.echo(schema_text(kind), nl=False)

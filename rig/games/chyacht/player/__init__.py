@@ -1,0 +1,1 @@
+"""Moves on a board, each checked against the rules."""

@@ -1,0 +1,219 @@
+"""The three-way check of a throw at rest: the state, the screenshot and the camera."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rig.camera.pictures import encode_gif, encode_jpeg, encode_png
+from rig.games.chyacht.errors import UnreadableThrow
+from rig.games.chyacht.player.screen_checks import faces_text
+from rig.games.chyacht.vision.dice import DiceReading, outline_dice, read_dice
+from rig.games.chyacht.vision.layout import DARK_FELT, FELT, Indices
+from rig.games.chyacht.vision.table import PlateReading, read_plate
+from rig.player import Snapshots
+from rig.protocol.screenshot import Screenshot
+from rig.verdict import Attachment, FirmwareFailure, Mismatch
+
+if TYPE_CHECKING:
+    from rig.camera.camera import Look
+
+_BELOW_PLATE_ABOVE_BANNER = slice(24, 100)
+
+
+def tumble_fingerprint(indices: Indices) -> str:
+    """From the rows and columns that shadows and cloth reach, which confetti seldom changes."""
+    scene = indices[_BELOW_PLATE_ABOVE_BANNER]
+    reach = (
+        (scene == colour).any(axis=axis).tobytes()
+        for colour in (DARK_FELT, FELT)
+        for axis in (0, 1)
+    )
+    return hashlib.sha256(b"".join(reach)).hexdigest()[:12]
+
+
+# The lens is still craning over these, so a small die falls on the pixels a new way in each.
+CRANE_TICKS = (18, 23, 28, 33, 38)
+LATER_TICKS = ((40, 44, 48), (53, 58, 63), (68, 73))
+_CONTRADICTION = "the earlier and the later frames disagree"
+
+
+class ThrowCheck:
+    """The readers are given pictures and nothing else. Only this class knows the roll.
+
+    `rest_until(n)` runs to rest tick n, or gives False if the rest would be over by then.
+    """
+
+    def __init__(
+        self, snapshots: Snapshots, thrown: Sequence[int], rest_until: Callable[[int], bool]
+    ) -> None:
+        self._snapshots = snapshots
+        self._thrown = sorted(thrown)
+        self._rest_until = rest_until
+        self.screenshots: list[Screenshot] = []
+        self._looks: list[Look] = []
+        self._on_screen: DiceReading | None = None
+        self._frames_read = 0  # The screenshots that this reading is of.
+        self._on_panel: DiceReading | None = None
+
+    def run(self, held: Sequence[int], roll_number: int | None = None) -> None:
+        """Check the faces lying in the cam, and those on its plate."""
+        self._look_at_crane()
+        fingerprint = tumble_fingerprint(self.screenshots[-1].indices)
+        self._check_plate(held, roll_number)
+        self._check_faces()
+        self._snapshots.findings.tumbles.append(fingerprint)
+
+    def _look_at_crane(self) -> None:
+        if not self._take(CRANE_TICKS):
+            raise UnreadableThrow(
+                f"the dice did not lie still for {CRANE_TICKS[0]} ticks, so they were not read",
+                "the dice check needs a rest of about 40 ticks",
+            )
+
+    def _check_faces(self) -> None:
+        """Take more frames while there is doubt, or before blaming the firmware."""
+        for ticks in LATER_TICKS:
+            if self._is_settled() or not self._take(ticks):
+                break
+        if self._is_settled():
+            return
+        on_screen, on_panel = self._on_screen, self._on_panel
+        assert on_screen is not None
+        if on_screen.miscounted:
+            raise self._failure(f"the firmware drew the wrong number of dice: {on_screen.why}")
+        if not on_screen.sure:
+            raise self._unreadable("screenshots", on_screen)
+        if on_screen.faces != self._thrown:
+            raise self._failure(f"the firmware painted a wrong face: {self._swaps(on_screen)}")
+        assert on_panel is not None
+        if not on_panel.sure:
+            raise self._unreadable("photographs", on_panel)
+        raise self._failure(
+            f"the panel shows a wrong face, though the screenshot is right: {self._swaps(on_panel)}"
+        )
+
+    def _check_plate(self, held: Sequence[int], roll_number: int | None) -> None:
+        plate = self._plate()
+        wrong = []
+        if list(plate.held) != list(held):
+            wrong.append(("held", faces_text(held), faces_text(plate.held)))
+        if roll_number not in (None, plate.roll_number):
+            wrong.append(("roll", str(roll_number), str(plate.roll_number)))
+        if wrong:
+            raise FirmwareFailure(
+                "the firmware painted the dice cam's plate wrong",
+                [Mismatch(*each, source="screenshot shows") for each in wrong],
+                attachments=self._attachments(),
+            )
+
+    def _take(self, ticks: Sequence[int]) -> bool:
+        """Add the frames at these rest ticks. False if the rest was too short for any."""
+        before = len(self.screenshots)
+        for tick in ticks:
+            if not self._rest_until(tick):
+                break
+            self.screenshots.append(self._snapshots.screenshot())
+            if not self._confirms(self._on_panel):  # A photograph costs far more than a screenshot.
+                self._photograph()
+        if len(self.screenshots) == before:
+            return False
+        if not self._confirms(self._on_screen):
+            reading = read_dice(*(screenshot.picture for screenshot in self.screenshots))
+            earlier, self._on_screen = self._on_screen, _firmer(self._on_screen, reading)
+            if self._on_screen is not earlier:
+                self._frames_read = len(self.screenshots)
+        return True
+
+    def _photograph(self) -> None:
+        if look := self._snapshots.check_panel(self.screenshots[-1]):
+            self._looks.append(look)
+            self._on_panel = read_dice(*(each.picture for each in self._looks))
+
+    def _confirms(self, reading: DiceReading | None) -> bool:
+        return reading is not None and reading.sure and reading.faces == self._thrown
+
+    def _is_settled(self) -> bool:
+        return self._confirms(self._on_screen) and (
+            not self._looks or self._confirms(self._on_panel)
+        )
+
+    def _plate(self) -> PlateReading:
+        """What most frames show, in case confetti crosses it."""
+        readings = (read_plate(screenshot.indices) for screenshot in self.screenshots)
+        votes = Counter(reading for reading in readings if reading is not None)
+        if not votes:
+            raise UnreadableThrow(
+                "the dice cam's plate could not be read in any frame",
+                "look at the pictures; if its layout has changed, change vision/layout.py to match",
+                attachments=self._attachments(),
+            )
+        return votes.most_common(1)[0][0]
+
+    def _unreadable(self, source: str, reading: DiceReading) -> UnreadableThrow:
+        count = len(self._looks) if reading is self._on_panel else len(self.screenshots)
+        return UnreadableThrow(
+            f"the dice could not be read for certain from {count} {source}: {reading.why}",
+            "look at the pictures; `rig calibrate` advises on the camera, "
+            "and another `shake_ticks` gives another throw",
+            attachments=self._attachments(),
+        )
+
+    def _swaps(self, reading: DiceReading) -> str:
+        thrown, shown = Counter(self._thrown), Counter(reading.faces)
+        missing, surplus = list((thrown - shown).elements()), list((shown - thrown).elements())
+        if len(missing) != len(surplus):
+            return f"{len(reading.faces)} dice show, and {len(self._thrown)} were thrown"
+        if len(missing) == 1:
+            return f"a {missing[0]} shows as a {surplus[0]}"
+        return f"{faces_text(missing)} show as {faces_text(surplus)}"
+
+    def _failure(self, summary: str) -> FirmwareFailure:
+        sources = (("screenshot shows", self._on_screen), ("camera sees", self._on_panel))
+        mismatches = [
+            Mismatch("thrown", faces_text(self._thrown), faces_text(reading.faces), source=source)
+            for source, reading in sources
+            if reading and (reading.sure or reading.miscounted) and reading.faces != self._thrown
+        ]
+        return FirmwareFailure(summary, mismatches, attachments=self._attachments())
+
+    def _attachments(self) -> list[Attachment]:
+        pictures = [screenshot.picture for screenshot in self.screenshots]
+        # A verdict may rest on the earlier frames, and the dice move on in the later ones.
+        reading = self._on_screen or read_dice(*pictures)
+        outlined = outline_dice(pictures[self._frames_read - 1], reading, 4, self._thrown)
+        attachments = [
+            Attachment(
+                "dice-screenshot.png",
+                self._caption("The screenshot", reading),
+                encode_png(outlined),
+            ),
+            Attachment("dice-frames.gif", "Each frame that was read", encode_gif(pictures, 3, 250)),
+        ]
+        if self._on_panel is not None:
+            look = self._looks[-1]
+            outlined = outline_dice(look.picture, self._on_panel, 4, self._thrown)
+            attachments += [
+                Attachment(
+                    "dice-camera.png",
+                    self._caption("The panel", self._on_panel),
+                    encode_png(outlined),
+                ),
+                Attachment("dice-photo.jpg", "The camera's own frame", encode_jpeg(look.photo)),
+            ]
+        return attachments
+
+    def _caption(self, what: str, reading: DiceReading) -> str:
+        if not reading.sure or reading.faces == self._thrown:
+            return f"{what}, as read"
+        return f"{what}: {self._swaps(reading)}. A bold ring marks each die that may be wrong."
+
+
+def _firmer(earlier: DiceReading | None, later: DiceReading) -> DiceReading:
+    """Mere doubt must not excuse a wrong face, and two sure readings that differ prove nothing."""
+    if earlier is None or not (earlier.sure or earlier.why == _CONTRADICTION):
+        return later
+    if earlier.sure and later.sure and later.faces != earlier.faces:
+        return replace(later, why=_CONTRADICTION)
+    return earlier

@@ -1,0 +1,252 @@
+"""What the buttons mean on each screen."""
+
+from dataclasses import dataclass
+from enum import Enum, IntEnum, StrEnum, auto
+
+from rig.games.chyacht.rules.card import LOWER_BOXES, UPPER_BOXES, Box
+from rig.games.chyacht.rules.config import Timings
+from rig.games.chyacht.rules.dice import DICE_COUNT
+from rig.games.chyacht.rules.game_state import GameState, Mode
+from rig.games.chyacht.rules.save_state import Felt, SaveState, Speed
+
+A, B, UP, DOWN, LEFT, RIGHT, START, SELECT = BUTTONS = tuple(1 << bit for bit in range(8))
+
+
+class Screen(StrEnum):
+    TITLE = "title"
+    PLAY = "play"
+    OPTIONS = "options"
+    STATS = "statistics"
+    RESULT = "result"
+    BROKE = "broke"
+
+
+# Where `J` goes, by its letter.
+JUMP_SCREENS = {
+    "T": Screen.TITLE,
+    "O": Screen.OPTIONS,
+    "S": Screen.STATS,
+    "E": Screen.RESULT,
+    "L": Screen.BROKE,
+}
+JUMP_MODES = dict(zip("PC234", Mode, strict=True))  # These start a game.
+JUMP_LETTERS = {to: letter for letter, to in (*JUMP_SCREENS.items(), *JUMP_MODES.items())}
+
+
+class Pad:
+    def __init__(self, timings: Timings) -> None:
+        self._timings = timings
+        self._ticks_down: dict[int, int] = {}
+        self.down = 0
+        self.pressed = 0  # Down now, and up on the tick before.
+        self.repeating = 0  # Just pressed, or held long enough to repeat on this tick.
+
+    def sample(self, buttons: int) -> None:
+        self.pressed = self.repeating = buttons & ~self.down
+        if not buttons and not self.down:
+            return
+        self.down = buttons
+        self._ticks_down = {b: self.ticks_down(b) + 1 for b in BUTTONS if buttons & b}
+        for button, ticks in self._ticks_down.items():
+            overdue = ticks - self._timings.repeat_start
+            if overdue >= 0 and overdue % self._timings.repeat_every == 0:
+                self.repeating |= button
+
+    def ticks_down(self, button: int) -> int:
+        return self._ticks_down.get(button, 0)
+
+
+def direction(buttons: int, back: int, forward: int) -> int:
+    """-1, 0 or 1. Forward wins when both are there."""
+    return 1 if buttons & forward else -1 if buttons & back else 0
+
+
+NO_FOCUS, ON_DICE, ON_ROLL, ON_CARD = range(4)
+
+
+class Intent(Enum):
+    """What the player's press asks of the game. The die or box is the cursor's."""
+
+    SHAKE = auto()
+    TOGGLE_HOLD = auto()
+    SCORE = auto()
+
+
+@dataclass
+class Cursor:
+    focus: int = ON_ROLL
+    die: int = 0
+    box: Box = Box.ONES
+    asked_once: Box | None = None  # A box worth 0 that has had its first A.
+
+    @property
+    def selection(self) -> int:
+        return self.die if self.focus == ON_DICE else int(self.box)
+
+    def take_default(self, game: GameState, house_plays: bool) -> None:
+        self.asked_once = None
+        if house_plays:
+            self.focus = NO_FOCUS
+        elif not game.has_rolled:
+            self.focus = ON_ROLL
+        elif game.rolls_left:
+            self.focus = ON_DICE
+        else:
+            self.go_to_best_box(game)
+
+    def go_to_best_box(self, game: GameState) -> None:
+        self.focus = ON_CARD
+        self.box = game.card.best_box(game.dice)
+
+    def after_score(self) -> None:
+        self.focus = NO_FOCUS
+        self.asked_once = None
+
+    def steer(self, game: GameState, pad: Pad) -> Intent | None:
+        """Take one tick of the player's input."""
+        if not game.has_rolled:
+            self.focus = ON_ROLL
+        if not pad.repeating:
+            return None
+        across = direction(pad.repeating, LEFT, RIGHT)
+        down = direction(pad.repeating, UP, DOWN)
+        if self.focus == ON_ROLL:
+            return self._steer_on_roll(game, pad, down)
+        if self.focus == ON_DICE:
+            return self._steer_on_dice(game, pad, across, down)
+        if self.focus == ON_CARD:
+            return self._steer_on_card(game, pad, across, down)
+        return None
+
+    def _steer_on_roll(self, game: GameState, pad: Pad, down: int) -> Intent | None:
+        if pad.pressed & A and not game.why_no_roll():
+            return Intent.SHAKE
+        if (down < 0 or pad.pressed & B) and game.has_rolled:
+            self.focus = ON_DICE
+        return None
+
+    def _steer_on_dice(self, game: GameState, pad: Pad, across: int, down: int) -> Intent | None:
+        self.die = min(max(self.die + across, 0), DICE_COUNT - 1)
+        if down > 0 and game.rolls_left:
+            self.focus = ON_ROLL
+        if down < 0 or pad.pressed & B:
+            self.go_to_best_box(game)
+        return Intent.TOGGLE_HOLD if pad.pressed & A and game.rolls_left else None
+
+    def _steer_on_card(self, game: GameState, pad: Pad, across: int, down: int) -> Intent | None:
+        if across or down:
+            self.asked_once = None
+            self.move_on_card(across, down)
+        if pad.pressed & B:
+            self.focus = ON_DICE
+        if not pad.pressed & A or game.why_no_score(self.box):
+            return None
+        if game.card.offers(game.dice)[self.box] == 0 and self.asked_once != self.box:
+            self.asked_once = self.box
+            return None
+        return Intent.SCORE
+
+    def move_on_card(self, across: int, down: int) -> None:
+        column = UPPER_BOXES if self.box in UPPER_BOXES else LOWER_BOXES
+        row = max(column.index(self.box) + down, 0)
+        if across:
+            column = LOWER_BOXES if across > 0 else UPPER_BOXES
+        if row >= len(column) and down > 0:
+            self.focus = ON_DICE
+        else:
+            self.box = column[min(row, len(column) - 1)]
+
+
+class TitleItem(Enum):
+    CONTINUE = auto()
+    NEW_GAME = auto()
+    OPTIONS = auto()
+    STATS = auto()
+
+
+class OptionRow(IntEnum):
+    ANTE = 0
+    SPEED = 1
+    FELT = 2
+    SOUND = 3
+    BACK = 4
+
+
+class PauseItem(IntEnum):
+    RESUME = 0
+    OPTIONS = 1
+    SOUND = 2
+    SAVE_AND_QUIT = 3
+
+
+def title_items(save_state: SaveState) -> tuple[TitleItem, ...]:
+    return tuple(TitleItem)[0 if save_state.in_progress else 1 :]
+
+
+@dataclass
+class TitleMenu:
+    cursor: int = 0
+
+    def steer(self, save_state: SaveState, pad: Pad) -> TitleItem | None:
+        """Take one tick of input, and give the item that was picked."""
+        items = title_items(save_state)
+        if self.cursor >= len(items):
+            self.cursor = 0
+        if pad.repeating & UP:
+            self.cursor = max(self.cursor - 1, 0)
+        if pad.repeating & DOWN:
+            self.cursor = min(self.cursor + 1, len(items) - 1)
+        if items[self.cursor] is TitleItem.NEW_GAME:
+            step = direction(pad.pressed, LEFT, RIGHT)
+            save_state.options.mode = Mode((save_state.options.mode + step) % len(Mode))
+        return items[self.cursor] if pad.pressed & (A | START) else None
+
+
+@dataclass
+class OptionsMenu:
+    row: OptionRow = OptionRow.ANTE
+
+    def steer(self, save_state: SaveState, pad: Pad) -> bool:
+        """Take one tick of input. True means save and leave."""
+        down = bool(pad.repeating & DOWN) - bool(pad.repeating & UP)
+        self.row = OptionRow((self.row + down) % len(OptionRow))
+        if step := direction(pad.pressed, LEFT, RIGHT | A):
+            self.cycle(save_state, step)
+        return bool(pad.pressed & B or (pad.pressed & A and self.row is OptionRow.BACK))
+
+    def cycle(self, save_state: SaveState, step: int) -> None:
+        options = save_state.options
+        if self.row is OptionRow.ANTE:
+            options.ante_index = (options.ante_index + step) % len(save_state.config.antes)
+        elif self.row is OptionRow.SPEED:
+            options.speed = Speed((options.speed + step) % len(Speed))
+        elif self.row is OptionRow.FELT:
+            options.felt = Felt((options.felt + step) % len(Felt))
+        elif self.row is OptionRow.SOUND:
+            options.sound = not options.sound
+
+
+@dataclass
+class PauseMenu:
+    is_open: bool = False
+    item: PauseItem = PauseItem.RESUME
+
+    def open(self) -> None:
+        self.is_open = True
+        self.item = PauseItem.RESUME
+
+    def steer(self, save_state: SaveState, pad: Pad) -> PauseItem | None:
+        """Take one tick of input, and give the item that leads to another screen, if picked."""
+        up = direction(pad.pressed, DOWN, UP)
+        self.item = PauseItem((self.item - up) % len(PauseItem))
+        if pad.pressed & (START | B):
+            self.is_open = False
+        if not pad.pressed & A:
+            return None
+        if self.item is PauseItem.RESUME:
+            self.is_open = False
+        elif self.item is PauseItem.SOUND:
+            save_state.options.sound = not save_state.options.sound
+        else:
+            return self.item
+        return None

@@ -1,0 +1,1 @@
+"""CHYacht's steps in scenarios."""

@@ -1,0 +1,1 @@
+"""A tick-exact model of CHYacht's firmware, for the virtual board."""

@@ -1,0 +1,1 @@
+"""Readers of CHYacht's pictures. A reader is never told what it should find."""

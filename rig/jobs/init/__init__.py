@@ -1,1 +1,0 @@
-"""Sets a project up: example scenarios, pytest's settings and a shelf file."""

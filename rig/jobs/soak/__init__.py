@@ -1,1 +1,0 @@
-"""Soaking the save pages: many cycles of play, save, reboot and compare, on every board at once."""

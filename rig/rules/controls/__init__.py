@@ -1,1 +1,0 @@
-"""What the buttons mean on each screen."""

@@ -1,0 +1,1 @@
+"""Running one test to its true verdict, whatever the boards do meanwhile."""

@@ -1,1 +1,0 @@
-"""The text scripts that upstream's simulator users already have."""

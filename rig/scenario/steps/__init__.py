@@ -1,1 +1,0 @@
-"""One small class a step. `sequence.VERBS` gives each its word."""

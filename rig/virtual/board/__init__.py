@@ -1,1 +1,0 @@
-"""All of the virtual board but its game: debug console, bootloader, USB port and their faults."""

@@ -1,0 +1,213 @@
+"""The three-way judgement, with scripted readings; then with the real reader on real frames."""
+
+import itertools
+import json
+from io import BytesIO
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from rig.camera import panel_check
+from rig.games.chyacht.errors import UnreadableThrow
+from rig.games.chyacht.player import throw_check
+from rig.games.chyacht.player.throw_check import tumble_fingerprint
+from rig.games.chyacht.virtual.views import CamView
+from rig.games.chyacht.vision.dice import WRONG_BGR, DiceReading, DieReading
+from rig.protocol.screenshot import Screenshot
+from rig.verdict import FirmwareFailure
+from tests.games.chyacht.player.scripted_board import ScriptedBoard, checks_of
+from tests.games.chyacht.vision.tables import shot, table
+
+THROWN, HELD = (6, 2, 3), (5, 1)
+CRANE = [18, 23, 28, 33, 38]
+
+
+def cam(tick=38, *, seat=0, felt=0, thrown=THROWN, held=HELD, seed=7, banner=""):
+    return shot(CamView(seat, 4, tick, 100, seed, 0.5, 2, thrown, held, banner), felt)
+
+
+def reading(*faces, why="", miscounted=False):
+    dice = [DieReading(20 * place, 60, face, 1, not why) for place, face in enumerate(faces, 1)]
+    return DiceReading(dice, why, miscounted)
+
+
+RIGHT, WRONG, UNSURE = reading(2, 3, 6), reading(2, 4, 6), reading(2, 3, 6, why="too small")
+
+
+class BlackCamera:
+    """Its pictures are black, which is how the scripted reader tells them from screenshots."""
+
+    looks = 0
+
+    def look(self, screenshot):
+        self.looks += 1
+        return SimpleNamespace(picture=np.zeros_like(screenshot), photo=np.zeros((9, 16, 3), "u1"))
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    """Each source's script maps a least number of frames to what is read from them."""
+
+    def make(on_screen, on_panel=None, *, rest_ticks=75, panel_fault=None, screen=cam):
+        def read_dice(*pictures):
+            script = on_screen if pictures[0].any() else on_panel
+            return script[max(least for least in script if least <= len(pictures))]
+
+        monkeypatch.setattr(throw_check, "read_dice", read_dice)
+        monkeypatch.setattr(panel_check, "check_panel", lambda camera, look: panel_fault)
+        board = ScriptedBoard(screen, BlackCamera() if on_panel else None, rest_ticks)
+        checks, board.findings = checks_of(board)
+        board.check = lambda held=HELD, roll=2: throw_check.ThrowCheck(
+            checks.snapshots, THROWN, board.rest_until
+        ).run(held, roll)
+        return board
+
+    return make
+
+
+def raised(kind, board, **arguments):
+    with pytest.raises(kind) as caught:
+        board.check(**arguments)
+    assert board.findings.tumbles == []
+    return caught.value
+
+
+def test_a_plain_throw_takes_five_screenshots_and_one_photograph(scripted):
+    board = scripted({1: RIGHT}, {1: RIGHT})
+    board.check()
+    assert (board.shot_at, board.camera().looks, len(board.findings.tumbles)) == (CRANE, 1, 1)
+    assert board.findings.not_checked == []
+
+
+def test_with_no_camera_the_screenshot_is_checked_and_the_findings_say_so(scripted):
+    board = scripted({1: RIGHT})
+    board.check()
+    assert [each.check for each in board.findings.not_checked] == ["the panel"]
+
+
+def test_doubt_brings_more_frames(scripted):
+    board = scripted({1: UNSURE, 8: RIGHT}, {1: UNSURE, 3: RIGHT})
+    board.check()
+    assert (board.shot_at, board.camera().looks) == ([*CRANE, 40, 44, 48], 3)
+
+
+@pytest.mark.parametrize(("rest_ticks", "frames"), [(75, 13), (40, 6), (30, 3)])
+def test_lasting_doubt_is_never_a_pass(scripted, rest_ticks, frames):
+    error = raised(UnreadableThrow, scripted({1: UNSURE}, {1: RIGHT}, rest_ticks=rest_ticks))
+    assert f"from {frames} screenshots: too small" in error.cause
+
+
+def test_a_camera_that_cannot_tell_is_never_a_pass(scripted):
+    error = raised(UnreadableThrow, scripted({1: RIGHT}, {1: UNSURE}))
+    assert "from 13 photographs" in error.cause
+
+
+def test_a_rest_too_short_for_any_frame_is_never_a_pass(scripted):
+    assert "did not lie still" in raised(UnreadableThrow, scripted({}, rest_ticks=10)).cause
+
+
+def test_a_wrong_screenshot_blames_the_painting(scripted):
+    failure = raised(FirmwareFailure, scripted({1: WRONG}, {1: WRONG}))
+    assert "the firmware painted a wrong face" in failure.summary
+    assert [str(each) for each in failure.mismatches] == [
+        "thrown  expected 2 3 6, screenshot shows 2 4 6",
+        "thrown  expected 2 3 6, camera sees 2 4 6",
+    ]
+    assert [each.filename for each in failure.attachments] == [
+        "dice-screenshot.png",
+        "dice-frames.gif",
+        "dice-camera.png",
+        "dice-photo.jpg",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("shown", "words", "marked"),
+    [
+        ((2, 3, 1), "a 6 shows as a 1", [False, False, True]),
+        ((2, 3, 2), "a 6 shows as a 2", [True, False, True]),
+        ((1, 3, 5), "2 6 show as 1 5", [True, False, True]),
+    ],
+)
+def test_the_dice_that_may_be_wrong_are_marked_and_named(scripted, shown, words, marked):
+    failure = raised(FirmwareFailure, scripted({1: reading(*shown)}))
+    assert failure.summary == f"the firmware painted a wrong face: {words}"
+    picture = np.asarray(Image.open(BytesIO(failure.attachments[0].data)))
+    ring_bottoms = [picture[4 * (60 + 8) + 2, 4 * x + 2] for x in (20, 40, 60)]
+    assert [tuple(rgb[::-1]) == WRONG_BGR for rgb in ring_bottoms] == marked
+
+
+def test_a_wrong_photograph_alone_blames_the_panel(scripted):
+    failure = raised(FirmwareFailure, scripted({1: RIGHT}, {1: WRONG}))
+    assert "the panel shows a wrong face" in failure.summary
+    assert [each.source for each in failure.mismatches] == ["camera sees"]
+
+
+def test_a_panel_fault_comes_before_any_reading(scripted):
+    mirrored = FirmwareFailure("the panel is mirrored")
+    assert raised(FirmwareFailure, scripted({}, {1: RIGHT}, panel_fault=mirrored)) is mirrored
+
+
+def test_later_doubt_does_not_excuse_a_wrong_face(scripted):
+    assert "wrong face" in raised(FirmwareFailure, scripted({1: WRONG, 6: UNSURE})).summary
+
+
+def test_a_reader_that_changes_its_mind_gives_no_verdict(scripted):
+    assert "disagree" in raised(UnreadableThrow, scripted({1: WRONG, 6: RIGHT})).cause
+
+
+def test_a_missing_die_is_the_firmwares_fault(scripted):
+    two = reading(2, 3, why="found 2 thrown and 2 held", miscounted=True)
+    failure = raised(FirmwareFailure, scripted({1: two}))
+    assert "wrong number of dice: found 2 thrown" in failure.summary
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ({"held": (1, 5)}, "held    expected 1 5, screenshot shows 5 1"),
+        ({"roll": 3}, "roll    expected 3, screenshot shows 2"),
+    ],
+)
+def test_the_plate_is_checked(scripted, arguments, complaint):
+    failure = raised(FirmwareFailure, scripted({1: RIGHT}), **arguments)
+    assert [str(each) for each in failure.mismatches] == [complaint]
+
+
+def test_another_screen_is_never_a_pass(scripted):
+    board = scripted({1: RIGHT}, screen=lambda tick: table())
+    assert "plate could not be read" in raised(UnreadableThrow, board).cause
+
+
+def test_the_fingerprint_follows_the_tumble_and_not_its_paint():
+    repainted = [
+        cam(seat=seat, felt=felt, thrown=faces, banner=banner)
+        for seat, felt in ((0, 0), (1, 1), (2, 2), (3, 3))
+        for faces, banner in (((6, 2, 3), ""), ((1, 1, 5), "FULL HOUSE"))
+    ]
+    assert len({tumble_fingerprint(each.indices) for each in repainted}) == 1
+    assert len({tumble_fingerprint(cam(seed=seed).indices) for seed in range(30)}) == 30
+
+
+def test_real_throws_pass_and_mispainted_ones_never_do(recordings):
+    labels = map(json.loads, (recordings / "cranes.jsonl").read_text().splitlines())
+    cranes = np.load(recordings / "cranes.npz")["screens"]
+    outcomes = []
+    for frames, label in itertools.islice(zip(cranes, labels, strict=True), 60):
+        shots = dict(zip(CRANE, map(Screenshot, frames), strict=True))
+        board = ScriptedBoard(shots.get, rest_ticks=38)
+        held = [label["rolled"][die] for die in label["held"]]
+        thrown = [face for die, face in enumerate(label["rolled"]) if die not in label["held"]]
+        try:
+            throw_check.ThrowCheck(checks_of(board)[0].snapshots, thrown, board.rest_until).run(
+                held
+            )
+            outcomes.append((label["mispainted"], "passed"))
+        except FirmwareFailure:
+            outcomes.append((label["mispainted"], "failed"))
+        except UnreadableThrow:
+            continue
+    assert set(outcomes) == {(False, "passed"), (True, "failed")}
+    assert len(outcomes) >= 54

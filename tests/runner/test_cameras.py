@@ -1,0 +1,55 @@
+import pytest
+
+from rig.shelf.health import describe_health
+from rig.verdict import Verdict
+from rig.virtual.process import VirtualProcess
+from tests.runner.games import retries, run, two_yachts
+from tests.shelf.shelves import virtual
+
+
+def see_a_throw(disturb=lambda process: None):
+    def test(player):
+        player.new_game()
+        if not player.findings.retries:
+            disturb(player.board.device.process)
+        player.roll([1, 2, 3, 4, 5], see=True)
+
+    return test
+
+
+def test_a_missing_camera_is_a_rig_error_for_the_tests_that_look(shelves, tmp_path):
+    shelf = shelves.write(virtual("one", board={"camera": str(tmp_path / "video0")})).open()
+    results = [run(shelf, see_a_throw(), camera=True) for _ in range(2)]
+    assert [result.verdict for result in results] == [Verdict.RIG_ERROR] * 2
+    assert results[1].summary.startswith("the camera of one is missing: there is no camera at ")
+    assert retries(results[1]) == []
+    assert describe_health(shelf.health())[0].startswith("no camera for one: ")
+    assert run(shelf, two_yachts).verdict is Verdict.PASSED
+
+
+@pytest.mark.slow
+def test_a_bumped_camera_is_calibrated_again(shelves):
+    result = run(shelves.open(), see_a_throw(VirtualProcess.bump_camera), camera=True)
+    assert (result.verdict, retries(result)) == (Verdict.PASSED, [("virtual", "calibrating")])
+
+
+@pytest.mark.slow
+def test_a_test_that_did_not_say_it_would_look_gets_its_calibration_too(shelves):
+    result = run(shelves.open(), see_a_throw())
+    assert (result.verdict, retries(result)) == (Verdict.PASSED, [("virtual", "calibrating")])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("disturb", [VirtualProcess.freeze_camera, VirtualProcess.unplug_camera])
+def test_a_broken_camera_passes_the_test_on(shelves, disturb):
+    shelf = shelves.write(virtual("one"), virtual("two")).open()
+    result = run(shelf, see_a_throw(disturb), camera=True)
+    assert (result.verdict, result.board) == (Verdict.PASSED, "two")
+    assert shelf.health()["quarantined"] == []
+
+
+@pytest.mark.slow
+def test_a_frozen_camera_with_no_other_is_a_rig_error(shelves):
+    result = run(shelves.open(), see_a_throw(VirtualProcess.freeze_camera), camera=True)
+    assert result.verdict is Verdict.RIG_ERROR
+    assert "frozen" in result.summary
