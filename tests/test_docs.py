@@ -1,5 +1,6 @@
 """The manual's examples. `sh` blocks are run; `shell` blocks need hardware or change the host."""
 
+import inspect
 import os
 import re
 import shlex
@@ -9,9 +10,14 @@ from pathlib import Path
 
 import pytest
 
+from rig.camera.camera import Camera
+from rig.games.chyacht import wire
 from rig.games.chyacht.config_file import FirmwareFile, load_config
+from rig.games.chyacht.player.player import Player
 from rig.games.chyacht.steps.expect import Expect
 from rig.jobs.scaffold import lay_down
+from rig.player import BasicPlayer
+from rig.protocol import Connection, commands
 from rig.scenario.steps import step_types
 from rig.shelf.shelf_file import ShelfBoard, ShelfFile, load_shelf
 from tests.command import PROJECT
@@ -37,6 +43,19 @@ def run(line, folder):
     return subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True)
 
 
+def public_methods(owner):
+    """Of a class, with its properties, or the functions that a module defines."""
+    names = {name for name in vars(owner) if not name.startswith("_")}
+    if inspect.ismodule(owner):
+        functions = {name for name in names if inspect.isroutine(vars(owner)[name])}
+        return {name for name in functions if inspect.getmodule(vars(owner)[name]) is owner}
+    return {
+        name
+        for name in names
+        if inspect.isroutine(vars(owner)[name]) or isinstance(vars(owner)[name], property)
+    }
+
+
 def test_every_link_leads_to_a_file():
     for page in PAGES:
         for target in re.findall(r"\]\(([^)#]+)", text_of(page)):
@@ -53,6 +72,44 @@ def test_every_link_leads_to_a_file():
 )
 def test_every_key_is_in_the_manual(page, keys):
     assert [key for key in keys if f"`{key}" not in text_of(f"docs/{page}.md")] == []
+
+
+ONLY_THE_RIG_CALLS = {
+    BasicPlayer: {"start", "finish", "restore", "hand_back"},
+    Player: {"finish"},
+    Connection: {
+        "attach",
+        "close",
+        "link",
+        "find_crash",
+        "enter_bootloader",
+        "resynchronise",
+        "start_log",
+        "traced_as",
+    },
+    commands: {"raw", "as_heard", "within"},
+    wire: {"decode_state", "check_query"},
+    Camera: {"set_shutter", "moved", "close"},
+}
+
+
+@pytest.mark.parametrize(
+    ("owner", "heading"),
+    [
+        (BasicPlayer, "`player` in any game"),
+        (Player, "`player` in "),
+        (Connection, "`board`"),
+        (commands, "Commands for"),
+        (wire, "Commands for"),
+        (Camera, "`camera`"),
+    ],
+)
+def test_every_public_method_of_a_fixture_is_in_the_reference(owner, heading):
+    sections = text_of("docs/reference.md").split("\n## ")
+    text = "".join(section for section in sections if section.startswith(heading))
+    first_cells = "".join(re.findall(r"^\|[^|]*", text, re.MULTILINE))
+    named = set(re.findall(r"`(\w+)[`(]", first_cells))
+    assert public_methods(owner) - named == ONLY_THE_RIG_CALLS[owner]
 
 
 def test_the_shelf_and_firmware_examples_load(tmp_path):
