@@ -3,7 +3,7 @@
 # Render times and the stack's high-water mark over one whole throw, as the board reports them.
 # The firmware's author measured a worst frame of 18.9 ms and 1,312 of 2,048 bytes of stack; the
 # limits leave about a third more. Simulators report no figures, and the run lists the check as
-# not applicable there.
+# not checked there.
 
 scenarios:
   - name: $throw keeps to the frame budget
