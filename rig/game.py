@@ -69,8 +69,8 @@ class Game:
     has_replay: ClassVar[bool] = False  # Whether `rig replay` can play a test's trace.
     full_build_flag: ClassVar[str] = ""  # Set if `is_full_build` can tell a lean build.
 
-    def __init__(self, config_file: Path | None = None) -> None:
-        """`config_file` is the project's firmware.yaml, if it has one."""
+    def __init__(self, config_file: Path | None = None, root: Path | None = None) -> None:
+        """`config_file` is the project's firmware.yaml, if it has one, and `root` its folder."""
 
     def hooks(self) -> Hooks:
         hooks = Hooks()
@@ -152,7 +152,7 @@ class Games:
         if root and not config_file and (root / CONFIG_FILE).exists():
             self.config_file = root / CONFIG_FILE
         kinds = [built_in_game(), *(_project_games(root / GAMES_FILE) if root else ())]
-        self._known = {kind.id: kind(self.config_file) for kind in kinds}
+        self._known = {kind.id: kind(self.config_file, root) for kind in kinds}
         self.built_in = self._known[built_in_game().id]
 
     def __iter__(self) -> Iterator[Game]:

@@ -268,7 +268,7 @@ def _spare_hardware(shelf: Shelf) -> Iterator[CheckResult]:
 def _board_and_camera(board: Board, interrupt: bool) -> Iterator[CheckResult]:
     is_free = yield from check_board(board, interrupt=interrupt)
     if board.entry.camera is None:
-        text = "none, so the dice are checked on screenshots and the panel is not checked"
+        text = "none, so only screenshots are checked, and the panel is not"
         yield CheckResult.advice("camera", text, "mount one, and run `rig init`")
     elif board.ready:
         yield from check_name(board.entry.camera)

@@ -70,7 +70,7 @@ def test_a_refused_run_is_the_latest(rig, tmp_path, job):
     ("command", "status"),
     [
         ("run wait.txt out --board virtual:dead --fault no-yacht-bonus", 10),
-        ("explore --outings 9 --board virtual:unplug_after=300", 10),
+        ("explore --episodes 9 --board virtual:unplug_after=300", 10),
         ("soak --cycles 9 --fault save-dropped --board virtual:retime=1.33", 1),
     ],
 )
@@ -80,7 +80,8 @@ def test_the_printed_command_repeats_the_failure(rig, command, status):
     assert {it for it in command.split() if it.startswith("--")} <= set(again(first.out))
     second = rig(*again(first.out)[1:])
     assert second.status == status
-    assert second.out.splitlines()[-1] == first.out.splitlines()[-1]
+    endings = [re.sub(r"(?m)^report: .*", "", run.out).split("\n")[-3:] for run in (first, second)]
+    assert endings[0] == endings[1]
 
 
 @pytest.mark.slow

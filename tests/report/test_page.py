@@ -4,7 +4,7 @@ from rig.report.charts import lay_out
 from rig.report.page import PageAttachments, arrange
 from rig.report.records import Series
 from rig.verdict import Attachment, Findings, StepRecord
-from tests.report.samples import failed, passed, png, with_attachments, write_run
+from tests.report.samples import failed, passed, png, rig_error, with_attachments, write_run
 
 
 def page_of(writer):
@@ -71,3 +71,8 @@ def test_a_plot_of_many_points_keeps_its_one_spike():
 def test_plots_of_one_point_or_none():
     assert lay_out(Series("", "", "", {"a": [], "b": [(1, float("nan"))]})) is None
     assert lay_out(Series("", "", "", {"a": [(0, 0)]})).lines[0].points == [(0, 100)]
+
+
+def test_a_flood_of_results_with_no_mismatch_is_listed_by_its_summary(tmp_path):
+    page = page_of(write_run(tmp_path, *(rig_error(f"test {n}") for n in range(160))))
+    assert len(re.findall(r'class="brief".*<br>the port is gone', page)) == 10

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 from rig.game import Game, ScriptGuard, verb
 from rig.games.chyacht import GAME_ID, known_state
 from rig.games.chyacht.player.player import Player
-from rig.games.chyacht.rules import STOCK, FirmwareConfig
+from rig.games.chyacht.project import project_config
+from rig.games.chyacht.rules import FirmwareConfig
 from rig.games.chyacht.script_guard import YachtScriptGuard, count_saves_ahead
-from rig.games.chyacht.vision.menus import read_options
 from rig.games.chyacht.wire import Cam, YachtHooks
 from rig.player import PlayerSettings
 from rig.protocol import Connection, Screenshot
@@ -34,12 +34,8 @@ class CHYacht(Game):
     has_replay = True
     full_build_flag = "-DCHYD_FULL"
 
-    def __init__(self, config_file: Path | None = None) -> None:
-        self.config = STOCK
-        if config_file:
-            from rig.games.chyacht.config_file import load_config
-
-            self.config = load_config(config_file)
+    def __init__(self, config_file: Path | None = None, root: Path | None = None) -> None:
+        self.config = project_config(config_file, root)
 
     @verb
     def idle(self, script: "ScriptRunner", w: int = 0) -> None:
@@ -66,8 +62,7 @@ class CHYacht(Game):
         return known_state.probe_full_build(connection, self.config)
 
     def may_be_in_play(self, connection: Connection) -> bool:
-        """Nothing tells a game that is saved from one that is not, so any loaded game counts."""
-        return bool(connection.state().totals or read_options(connection.screenshot().indices))
+        return known_state.may_be_in_play(connection, self.config)
 
     def calibration_screens(self, connection: Connection) -> Iterator["Picture"]:
         return known_state.show_screens(connection, self.config)

@@ -13,7 +13,7 @@ from rig.games.chyacht.player.screen_checks import OptionsOnShow, is_fading
 from rig.games.chyacht.rules import STOCK, Felt, FirmwareConfig, Mode, Options, Speed, Stats
 from rig.games.chyacht.rules.controls import OptionRow
 from rig.games.chyacht.rules.game_state import ROUNDS
-from rig.games.chyacht.vision.menus import read_stats
+from rig.games.chyacht.vision.menus import read_options, read_stats
 from rig.games.chyacht.wire import Cam, Focus, State
 from rig.protocol import commands
 from rig.protocol.commands import Button, Command
@@ -70,6 +70,11 @@ def probe_full_build(connection: Connection, config: FirmwareConfig = STOCK) -> 
     is_full_build = _has_statistics(connection)
     connection.send(wire.jump("T"))
     return is_full_build
+
+
+def may_be_in_play(connection: Connection, config: FirmwareConfig = STOCK) -> bool:
+    """Nothing tells a game that is saved from one that is not, so any loaded game counts."""
+    return bool(connection.state().totals or read_options(connection.screenshot().indices))
 
 
 def restore(connection: Connection, config: FirmwareConfig = STOCK) -> None:

@@ -13,7 +13,15 @@ from rig.games.chyacht.errors import WedgedCam
 from rig.games.chyacht.game import config_of
 from rig.games.chyacht.known_state import probe_full_build, reach_known_state
 from rig.games.chyacht.replay.playback import Difference, Playback
-from rig.games.chyacht.replay.trace import Known, Page, ResetLine, Say, TickRun, Trace, load_trace
+from rig.games.chyacht.replay.trace import (
+    Known,
+    Page,
+    ResetLine,
+    SentLine,
+    TickRun,
+    Trace,
+    load_trace,
+)
 from rig.shelf.board import Board
 from rig.shelf.config import BoardEntry, Kind, ShelfRequest
 from rig.shelf.selection import Selection, select_boards
@@ -121,7 +129,7 @@ def _restart(board: Board) -> None:
 def _why_it_needs_blank_flash(trace: Trace) -> str | None:
     in_a_game = False
     for item in trace.items:
-        text = item.text.replace(" ", "") if isinstance(item, Say) else ""
+        text = item.text.replace(" ", "") if isinstance(item, SentLine) else ""
         if isinstance(item, Page):
             return f"line {item.line} checks a save page"
         if isinstance(item, ResetLine) or text.startswith("V"):

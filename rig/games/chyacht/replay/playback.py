@@ -11,7 +11,7 @@ from rig.games.chyacht.replay.trace import (
     Known,
     Page,
     ResetLine,
-    Say,
+    SentLine,
     TickRun,
     Trace,
     TraceEnd,
@@ -152,7 +152,7 @@ class Playback:
 
     def _play(self, item: Item) -> Iterator[Difference]:
         match item:
-            case Say():
+            case SentLine():
                 yield from self._say(item)
             case TickRun():
                 yield from self._run(item)
@@ -167,7 +167,7 @@ class Playback:
                 self._board.reset()
                 self._expectations.forget()
 
-    def _say(self, say: Say) -> Iterator[Difference]:
+    def _say(self, say: SentLine) -> Iterator[Difference]:
         if say.text == "S" and len(say.replies[0][1].split()) == 4:
             yield from self._compare_picture(*say.replies[0])
             return

@@ -21,7 +21,7 @@ _ENDINGS = ("crash", "hang", "bug")
 
 
 @dataclass(frozen=True)
-class Say:
+class SentLine:
     line: int
     text: str
     replies: list[tuple[int, str]] = field(default_factory=list)  # Each with its line's number.
@@ -64,7 +64,7 @@ class TraceEnd:
     texts: list[str]
 
 
-Item = Say | TickRun | Page | Known | ResetLine | TraceEnd
+Item = SentLine | TickRun | Page | Known | ResetLine | TraceEnd
 
 
 @dataclass
@@ -127,10 +127,10 @@ class _Parser:
 
     def finish(self) -> Trace:
         for item in self._items:
-            if isinstance(item, Say) and commands.raw(item.text).letter and not item.replies:
+            if isinstance(item, SentLine) and commands.raw(item.text).letter and not item.replies:
                 cause = f"`{item.text}` has no reply; is the trace cut short?"
                 raise BadInput(cause, self._trace.path, item.line)
-        if not any(isinstance(item, Say | TickRun | TraceEnd) for item in self._items):
+        if not any(isinstance(item, SentLine | TickRun | TraceEnd) for item in self._items):
             raise BadInput("the trace sends nothing, so it checks nothing", self._trace.path)
         return self._trace
 
@@ -139,10 +139,10 @@ class _Parser:
         if command.letter == "B":
             raise ValueError("`B` would leave a board in its bootloader")
         self._count_ticks(command.number)
-        self._items.append(Say(self._line, text))
+        self._items.append(SentLine(self._line, text))
 
     def _received(self, text: str) -> None:
-        if not self._items or not isinstance(last := self._items[-1], Say):
+        if not self._items or not isinstance(last := self._items[-1], SentLine):
             raise ValueError("a reply must come straight after its `>` line")
         last.replies.append((self._line, " ".join(text.split())))
 
@@ -183,7 +183,7 @@ class _Parser:
 
     def _ending(self, text: str) -> None:
         texts: list[str] = []
-        while self._items and isinstance(last := self._items[-1], Say) and not last.replies:
+        while self._items and isinstance(last := self._items[-1], SentLine) and not last.replies:
             texts.insert(0, last.text)
             self._items.pop()
         self._items.append(TraceEnd(self._line, _choice("ending", text, _ENDINGS), texts))

@@ -1,4 +1,4 @@
-"""The rig's own judge: the game's rules, money, dice and house player. Nothing here does I/O."""
+"""The rig's own model: the game's rules, money, dice and house player. Nothing here does I/O."""
 
 from rig.games.chyacht.rules.card import LOWER_BOXES, UPPER_BOXES, Box, Card, parse_box
 from rig.games.chyacht.rules.config import STOCK, FirmwareConfig, Timings

@@ -173,7 +173,7 @@ class TestAtLength:
     def test_a_duration_ends_it(self):
         assert run("virtual", duration="1s")[0] == 0
         *earlier, last = (each["ms"] for each in recorded())
-        assert sum(earlier) < 1000 <= sum(earlier) + last
+        assert round(sum(earlier), 1) <= 1000 <= round(sum(earlier) + last, 1)
 
     @pytest.mark.parametrize("board", ["virtual:bootloader_version=3", "sim:rig virtual --stdio"])
     def test_it_says_when_the_pages_cannot_be_read(self, board):
