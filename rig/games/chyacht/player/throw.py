@@ -164,8 +164,9 @@ class Throw:
         self._checks.is_due = False
         self._rest_began = self._ticks - self._checks.rest_ticks
         roll_number = ROLLS_PER_TURN - game.rolls_left
+        config = self._driver.model.save_state.config
         try:
-            ThrowCheck(self._snapshots, thrown, self._rest_until).run(held, roll_number)
+            ThrowCheck(self._snapshots, thrown, self._rest_until).run(held, roll_number, config)
         except FirmwareFailure as failure:
             if not self._driver.has_diverged and not isinstance(failure, Crash):
                 failure.attachments += self._driver.retake.film_from(self._first_batch)

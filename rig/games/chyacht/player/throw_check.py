@@ -6,12 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
 from rig.camera.pictures import encode_gif, encode_jpeg, encode_png
 from rig.games.chyacht.errors import UnreadableThrow
+from rig.games.chyacht.player.plate_check import check_plate
 from rig.games.chyacht.player.screen_checks import faces_text
+from rig.games.chyacht.rules import STOCK, FirmwareConfig
 from rig.games.chyacht.vision.dice import DiceReading, outline_dice, read_dice
-from rig.games.chyacht.vision.layout import DARK_FELT, FELT, Indices
-from rig.games.chyacht.vision.table import PlateReading, read_plate
 from rig.player import Snapshots
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import Attachment, FirmwareFailure, Mismatch
@@ -20,14 +23,15 @@ if TYPE_CHECKING:
     from rig.camera.camera import Look
 
 _BELOW_PLATE_ABOVE_BANNER = slice(24, 100)
+_SHADOW_AND_CLOTH = (2, 3)  # Palette indices.
 
 
-def tumble_fingerprint(indices: Indices) -> str:
+def tumble_fingerprint(indices: NDArray[np.uint8]) -> str:
     """From the rows and columns that shadows and cloth reach, which confetti seldom changes."""
     scene = indices[_BELOW_PLATE_ABOVE_BANNER]
     reach = (
         (scene == colour).any(axis=axis).tobytes()
-        for colour in (DARK_FELT, FELT)
+        for colour in _SHADOW_AND_CLOTH
         for axis in (0, 1)
     )
     return hashlib.sha256(b"".join(reach)).hexdigest()[:12]
@@ -57,11 +61,13 @@ class ThrowCheck:
         self._frames_read = 0  # The screenshots that this reading is of.
         self._on_panel: DiceReading | None = None
 
-    def run(self, held: Sequence[int], roll_number: int | None = None) -> None:
+    def run(
+        self, held: Sequence[int], roll_number: int | None = None, config: FirmwareConfig = STOCK
+    ) -> None:
         """Check the faces lying in the cam, and those on its plate."""
         self._look_at_crane()
         fingerprint = tumble_fingerprint(self.screenshots[-1].indices)
-        self._check_plate(held, roll_number)
+        check_plate(self._snapshots, self.screenshots, held, roll_number, config)
         self._check_faces()
         self._snapshots.findings.tumbles.append(fingerprint)
 
@@ -94,20 +100,6 @@ class ThrowCheck:
             f"the panel shows a wrong face, though the screenshot is right: {self._swaps(on_panel)}"
         )
 
-    def _check_plate(self, held: Sequence[int], roll_number: int | None) -> None:
-        plate = self._plate()
-        wrong = []
-        if list(plate.held) != list(held):
-            wrong.append(("held", faces_text(held), faces_text(plate.held)))
-        if roll_number not in (None, plate.roll_number):
-            wrong.append(("roll", str(roll_number), str(plate.roll_number)))
-        if wrong:
-            raise FirmwareFailure(
-                "the firmware painted the dice cam's plate wrong",
-                [Mismatch(*each, source="screenshot shows") for each in wrong],
-                attachments=self._attachments(),
-            )
-
     def _take(self, ticks: Sequence[int]) -> bool:
         """Add the frames at these rest ticks. False if the rest was too short for any."""
         before = len(self.screenshots)
@@ -138,18 +130,6 @@ class ThrowCheck:
         return self._confirms(self._on_screen) and (
             not self._looks or self._confirms(self._on_panel)
         )
-
-    def _plate(self) -> PlateReading:
-        """What most frames show, in case confetti crosses it."""
-        readings = (read_plate(screenshot.indices) for screenshot in self.screenshots)
-        votes = Counter(reading for reading in readings if reading is not None)
-        if not votes:
-            raise UnreadableThrow(
-                "the dice cam's plate could not be read in any frame",
-                "look at the pictures; if its layout has changed, change vision/layout.py to match",
-                attachments=self._attachments(),
-            )
-        return votes.most_common(1)[0][0]
 
     def _unreadable(self, source: str, reading: DiceReading) -> UnreadableThrow:
         count = len(self._looks) if reading is self._on_panel else len(self.screenshots)
