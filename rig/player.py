@@ -141,6 +141,8 @@ class BasicPlayer:
 
     def finish(self) -> None:
         """Call this when a test's body has passed: it makes the checks that had to wait."""
+        if self.findings.deferred:
+            raise self.findings.deferred[0]
         if self._has_played_blind:
             reason = "the rig has no model of it here, and no snapshot follows the last move"
             self.findings.not_applicable("what the game did", reason)

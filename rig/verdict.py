@@ -133,6 +133,14 @@ class Inconclusive(RigError):
     variation = "another variant"  # For the report.
 
 
+class ChangedBuild(RigError):
+    """The build no longer looks or steers as the rig expects, by a bug or by design.
+
+    No retry can help. Results with the same `cause` are reported once, before all else, with the
+    first picture among the attachments.
+    """
+
+
 class WrongGame(RigError):
     """The board runs another game than the one that the test or the command is for."""
 
@@ -248,6 +256,9 @@ class Findings:
     goldens_written: list[str] = field(default_factory=list)
     saves: int = 0
 
+    def __post_init__(self) -> None:
+        self.deferred: list[RigError] = []  # Not a field, so it is never stored.
+
     @property
     def unmade(self) -> list[SkippedCheck]:
         """The first release's name for `not_checked`."""
@@ -257,6 +268,11 @@ class Findings:
         not_checked = SkippedCheck(check, reason)
         if not_checked not in self.not_checked:
             self.not_checked.append(not_checked)
+
+    def defer(self, error: RigError) -> None:
+        """A check could not be judged. The test goes on, and ends as this unless it fails."""
+        if all(error.cause != earlier.cause for earlier in self.deferred):
+            self.deferred.append(error)
 
 
 @dataclass
@@ -283,3 +299,4 @@ class Result:
     findings: Findings = field(default_factory=Findings)
     attachments: list[Attachment] = field(default_factory=list)
     simulated: bool = False  # The board was a program on the host.
+    changed_build: bool = False  # It is a rig error, and that is a ChangedBuild.

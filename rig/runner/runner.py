@@ -17,6 +17,8 @@ from rig.verdict import (
     Attachment,
     BadInput,
     BoardFault,
+    CameraFault,
+    ChangedBuild,
     Findings,
     FirmwareFailure,
     LostSave,
@@ -112,7 +114,7 @@ class Runner:
             return self._conclude(_as_outcome(error))
         board, self._restored_at = lease.board, None
         try:
-            outcome = _as_outcome(error) or self._finish()
+            outcome = self._with_deferred(_as_outcome(error) or self._finish())
             self._count_costs(board, +1)
             if outcome and not isinstance(outcome, Skip):
                 self._result.attachments = _attachments(board, outcome)
@@ -160,6 +162,16 @@ class Runner:
         except (RigProblem, AssertionError) as problem:
             return _as_outcome(problem)
         return None
+
+    def _with_deferred(self, outcome: Outcome) -> Outcome:
+        """Only a failure, or a fault that a retry may cure, outranks a deferred error."""
+        deferred = self._result.findings.deferred
+        if not deferred or isinstance(outcome, BoardFault | CameraFault):
+            return outcome
+        if not isinstance(outcome, FirmwareFailure):
+            return deferred[0]
+        outcome.notes += [f"not judged: {error.cause}" for error in deferred]
+        return outcome
 
     def _clear_up(self, board: Board, outcome: Outcome, *, restore: bool) -> Outcome | Again:
         """Leave the board fit for the next test, and decide what becomes of this one."""
@@ -219,6 +231,7 @@ class Runner:
         elif isinstance(problem, RigError):
             result.verdict, result.summary = Verdict.RIG_ERROR, problem.cause
             result.notes = [f"remedy: {problem.remedy}"] if problem.remedy else []
+            result.changed_build = isinstance(problem, ChangedBuild)
         else:
             result.verdict = Verdict.SKIPPED if isinstance(problem, Skip) else Verdict.RIG_ERROR
             result.summary = str(problem)

@@ -141,6 +141,16 @@ _ANSWERED_AFTER_A_CRASH = "?SKL!BN"
 _CALIBRATION = "CAL 0 0 0 0 0"
 
 
+def _with_fields(line: str, places: tuple[str, ...]) -> str:
+    """A state line as a later build might give it."""
+    if not (places and line.startswith("STATE ")):
+        return line
+    groups = line.split(" | ")
+    for place, at in (("first", 0), ("second", 1), ("last", -1)):
+        groups[at] += " 1" * (place in places)
+    return " | ".join(groups) + " | 7 8" * ("group" in places) + " fps=60" * ("named" in places)
+
+
 class RunState(Enum):
     RUNNING = auto()
     CRASHED = auto()
@@ -183,6 +193,7 @@ class Console:
         else:
             self._commands["B"] = self._enter_bootloader
         display.show(firmware.view(), ticks=0)
+        self._print("boot")
 
     @property
     def reads_its_port(self) -> bool:
@@ -225,19 +236,31 @@ class Console:
         try:
             for _ in range(count):
                 tick(buttons)
+                self._print("tick")
         except (Crashed, Hung) as event:
             self._stop(event)
         else:
+            self._print("frame")
+            self._print("unended", end="")
             self._display.show(self._firmware.view(), count, in_lockstep=self.lockstep)
 
     def _execute(self, line: str) -> None:
         letter = line[0]
+        self._print("command")
         if self.health is RunState.CRASHED and letter not in _ANSWERED_AFTER_A_CRASH:
             self._say("ERR")
         elif command := self._commands.get(letter):
             command(line[1:].lstrip(" "))
         else:
-            self._say(*self._firmware.command(line) or ["ERR"])
+            *lines, answer = self._firmware.command(line) or ["ERR"]
+            self._say(*(_with_fields(line, self._settings.state_fields) for line in lines))
+            self._print("inside")
+            self._print("unended", end="")
+            self._say(answer)
+
+    def _print(self, place: str, end: str = "\n") -> None:
+        if place in self._settings.prints:
+            self.replies.append(f"dbg {place} {self._firmware.frame}{end}".encode())
 
     def _say(self, *lines: str) -> None:
         self.replies += [line.encode() + b"\n" for line in lines]

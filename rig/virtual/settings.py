@@ -12,6 +12,8 @@ from rig.files.words import fold, quoted, unknown
 from rig.verdict import BadInput
 
 LINK_FAULT_KINDS = ("lost", "cut", "repeated", "short", "stall", "disconnect")
+PRINT_PLACES = ("boot", "tick", "frame", "command", "inside", "unended")
+STATE_FIELD_PLACES = ("first", "second", "last", "group", "named")
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCH_WORDS |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -56,10 +58,13 @@ def _path(text: str) -> Path:
     return Path(text)
 
 
-def _link_fault_kind(text: str) -> str:
-    if fold(text) not in LINK_FAULT_KINDS:
-        raise ValueError(unknown("kind", text, LINK_FAULT_KINDS))
-    return fold(text)
+def _among(noun: str, words: tuple[str, ...]) -> Parser:
+    def parse(text: str) -> str:
+        if fold(text) not in words:
+            raise ValueError(unknown(noun, text, words))
+        return fold(text)
+
+    return _several(parse)
 
 
 _COUNT = _number(int, 0, 2**32 - 1)
@@ -95,6 +100,15 @@ class VirtualSettings:
     old_firmware: bool = _flag("The older firmware: ERR to `!`, and a crash kills USB.")
     release: bool = _flag("A release build, which never reads its port.")
     greeting: str = _setting("CHYD 0.1", _GREETING, "TEXT", "The answer to `?`.")
+    prints: tuple[str, ...] = _setting(
+        (), _among("place", PRINT_PLACES), "PLACE", f"Debug prints: {', '.join(PRINT_PLACES)}."
+    )
+    state_fields: tuple[str, ...] = _setting(
+        (),
+        _among("place", STATE_FIELD_PLACES),
+        "PLACE",
+        f"Extra fields in the state line: {', '.join(STATE_FIELD_PLACES)}.",
+    )
     no_game: bool = _flag("Start in the bootloader, as after an interrupted upload.")
 
     bootloader_version: int = _setting(1, _number(int, 1, 3), "N", "1 and 2 have READ; 3 has not.")
@@ -115,7 +129,10 @@ class VirtualSettings:
         0.0, _number(float, 0, 1), "SHARE", "Spoil this share of replies."
     )
     link_fault_kinds: tuple[str, ...] = _setting(
-        LINK_FAULT_KINDS, _several(_link_fault_kind), "KIND", ", ".join(LINK_FAULT_KINDS) + "."
+        LINK_FAULT_KINDS,
+        _among("kind", LINK_FAULT_KINDS),
+        "KIND",
+        ", ".join(LINK_FAULT_KINDS) + ".",
     )
     link_seed: int = _setting(0, _COUNT, "N", "The seed of the link faults.")
     stall_s: float = _setting(3.0, _SECONDS, "SECONDS", "The longest stall.")
