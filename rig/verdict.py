@@ -88,6 +88,16 @@ class ModelMismatch(FirmwareFailure):
     """The board's state is not what the rig's own rules predict."""
 
 
+class StaleValues(FirmwareFailure):
+    """A test's literal values are wrong, and the board and the rules agree on the right ones."""
+
+    def __init__(
+        self, summary: str, mismatches: Iterable[Mismatch], agreed: dict[tuple[str, ...], str]
+    ) -> None:
+        super().__init__(summary, mismatches)
+        self.agreed = agreed  # As a scenario would write them, by their keys in the step.
+
+
 class LostSave(FirmwareFailure):
     """What was loaded is not the last save: a firmware bug, or a worn-out chip."""
 

@@ -1,15 +1,16 @@
-"""Compares a test's own literal values with the board, leaving the rig's model out of it."""
+"""Compares a test's own literal values with the board, and asks the rules about any that fail."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 from rig.games.chyacht.player.comparison import cursor_name, game_values, spell
+from rig.games.chyacht.player.model import Model
 from rig.games.chyacht.player.screen_checks import SCREEN_SAYS
 from rig.games.chyacht.rules import Box, FirmwareConfig, IllegalMove, Stats, parse_box
 from rig.games.chyacht.rules.names import unknown_name
 from rig.games.chyacht.wire import Focus, State
-from rig.verdict import Findings, Mismatch
+from rig.verdict import Findings, FirmwareFailure, Mismatch, StaleValues
 
 STATE_KEYS = ("dice", "held", "rolls_left", "seat", "round", "total", "totals", "purse", "over")
 CARD_KEYS = ("boxes", "bonus_yachts", "of_seat")
@@ -100,3 +101,45 @@ def gain_differences(
         if new[name] != expected:
             mismatches.append(Mismatch(name, str(expected), str(new[name]), why, SCREEN_SAYS))
     return mismatches
+
+
+def failure(
+    wrong: list[Mismatch], values: Mapping[str, Any], model: Model | None
+) -> FirmwareFailure:
+    """There is no model once the board has left the rules."""
+    summary = "the board is not as the test expects"
+    agreed = [_agreed(mismatch, values, model) for mismatch in wrong] if model else [None]
+    if all(agreed):
+        return StaleValues(summary, wrong, dict(filter(None, agreed)))
+    return FirmwareFailure(summary, wrong)
+
+
+def _agreed(
+    mismatch: Mismatch, values: Mapping[str, Any], model: Model
+) -> tuple[tuple[str, ...], str] | None:
+    """The keys of a wrong literal and its right value, if the rules give what the board does."""
+    name, actual, save_state = mismatch.field, mismatch.actual, model.save_state
+    if name in (*STATE_KEYS, "cursor"):  # The driver has held the whole state line to the model.
+        return None if actual == "no game" else ((name,), actual)
+    if name == "can_continue":
+        return ((name,), actual) if actual == spell(save_state.in_progress) else None
+    if name in values.get("options", ()):
+        options = save_state.options
+        antes = save_state.config.antes
+        ours = antes[options.ante_index] if name == "ante" else getattr(options, name)
+        return (("options", name), actual) if actual == spell(ours) else None
+    if name in values.get("stats", ()):
+        before, now = getattr(model.stats_at_start, name), getattr(save_state.stats, name)
+        is_old_record = name in _RECORDS and 0 < before == now  # It hides this game's figure.
+        if actual != str(now) or is_old_record:
+            return None
+        return ("stats", name), str(now if name in _RECORDS else now - before)
+    lettered = model.game.cards[values.get("of_seat", 1) - 1].lettered()
+    if mismatch not in card_differences(lettered, values, save_state.config):
+        return None
+    if name == "bonus_yachts":
+        return (name,), actual
+    if name == str(Box.YACHT) and actual.isdigit() and mismatch.expected.isdigit():
+        forms = int(actual), lettered[Box.YACHT] or 0  # Keep to the one that was written.
+        actual = str(min(forms, key=lambda points: abs(points - int(mismatch.expected))))
+    return ("boxes", name), actual

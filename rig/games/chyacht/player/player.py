@@ -342,7 +342,8 @@ class Player(BasicPlayer):
         """Require these literal values of the board, under the names that scenarios use."""
         expectations.check_not_empty(values)
         if wrong := self.differences(**values):
-            raise FirmwareFailure("the board is not as the test expects", wrong)
+            model = None if self._driver.has_diverged else self._model
+            raise expectations.failure(wrong, values, model)
 
     def differences(self, **values: Any) -> list[Mismatch]:
         self._require_game()
