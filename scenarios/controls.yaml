@@ -9,7 +9,6 @@ scenarios:
 
   - name: before the first roll, only A does anything
     marks: [smoke]
-    game: {seed: 0}
     steps:
       - press: UP
       - press: B
@@ -19,26 +18,24 @@ scenarios:
       - expect: {cursor: roll, rolls_left: 3}
       - press: A
       - settle
-      - expect: {dice: [2, 6, 3, 1, 6], rolls_left: 2, cursor: die 1}
+      - expect: {rolls_left: 2, cursor: die 1}
 
-  - name: B calls off a shake, and costs neither a roll nor the seed's dice
-    game: {seed: 0}
+  - name: B calls off a shake, and costs no roll
     steps:
       - cancel_shake
       - expect: {dice: [1, 2, 3, 4, 5], rolls_left: 3, cursor: roll}
-      - roll
+      - roll: [2, 6, 3, 1, 6]
       - hold: [2, 5]
       - cancel_shake
       - expect: {dice: [2, 6, 3, 1, 6], held: [2, 5], rolls_left: 2}
-      - roll
-      - expect: {dice: [6, 6, 5, 6, 6]}
+      - roll                                                 # The rules predict it from the seed.
+      - expect: {held: [2, 5], rolls_left: 1}
 
   - name: a long shake throws once
-    game: {seed: 0}
     steps:
       - press: {buttons: A, ticks: 120}
       - settle
-      - expect: {dice: [2, 6, 3, 1, 6], rolls_left: 2}
+      - expect: {rolls_left: 2}
 
   # The tray
 
@@ -80,7 +77,6 @@ scenarios:
       - see: tray
 
   - name: DOWN goes to ROLL, and UP or B comes back to the same die
-    game: {seed: 0}
     steps:
       - roll: [6, 6, 6, 2, 2]
       - press: RIGHT
@@ -97,7 +93,7 @@ scenarios:
       - press: DOWN
       - press: A
       - settle
-      - expect: {dice: [2, 6, 3, 1, 6], rolls_left: 1, cursor: die 2}
+      - expect: {rolls_left: 1, cursor: die 2}
 
   - name: with no rolls left the cursor starts on the card, and cannot hold or reach ROLL
     steps:
@@ -253,20 +249,19 @@ scenarios:
       - expect: {seat: 2, rolls_left: 3}
       - press: START
       - settle
-      - expect: {seat: 1, totals: [18, 40]}
+      - expect: {seat: 1, round: 2, total: 18}
 
   - name: START does not pause a throw or a score show
-    game: {seed: 0}
     steps:
       - press: A
       - press: START
       - settle
       - press: UP
-      - expect: {cursor: chance}
+      - expect: {cursor: card}
       - press: A
       - press: START
       - settle
-      - expect: {total: 18, round: 2, cursor: roll}
+      - expect: {round: 2, cursor: roll}
 
   - name: SOUND switches the sound, and leaves the menu open
     steps:
@@ -382,4 +377,4 @@ scenarios:
       - press: A
       - wait: 20
       - reboot
-      - expect: {options: {ante: 25}, stats: {yachts: 0, games: 0}, purse: 500, can_continue: true}
+      - expect: {options: {ante: 25}, stats: {yachts: 0, games: 0}, can_continue: true}

@@ -42,6 +42,13 @@ scenarios:
       - turn: {dice: 44444, box: fours}                      # 20 + 100 + 35
       - expect: {total: 249, purse: $purse}
 
+  - name: five of a kind pays nothing outside the yacht box, or once that holds 0
+    steps:
+      - turn: {dice: 55555, box: chance}
+      - turn: {dice: 12346, box: yacht}
+      - turn: {dice: 55555, box: fives}
+      - expect: {purse: 495}
+
   - name: a dealer game is staked too
     game: {mode: dealer, ante: 25}
     steps:

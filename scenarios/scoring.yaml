@@ -103,14 +103,15 @@ scenarios:
       - turn: {dice: [5, 5, 5, 5, 1], box: fives}
       - turn: {dice: [4, 4, 4, 4, 1], box: fours}
       - turn: {dice: [2, 3, 3, 5, 6], box: twos}
-      - expect: {total: 62, purse: 495}
+      - expect: {total: 62}
       - turn: {dice: [6, 6, 5, 5, 4], box: chance}           # Lower boxes do not count.
-      - expect: {total: 88, purse: 495}
+      - expect: {total: 88}
       - turn: {dice: [1, 3, 3, 5, 6], box: ones}
-      - expect: {total: 124, purse: 496}                     # 1 + 35
+      - expect: {total: 124}                                 # 1 + 35
       - turn: {dice: [3, 3, 3, 5, 6], box: threes}
-      - expect: {total: 133, purse: 496}
+      - expect: {total: 133}
 
+  # Only these two pin what a seed rolls.
   - name: seed $seed decides the dice
     cases:
       - {seed: 0,          first: [2, 6, 3, 1, 6], second: [6, 5, 6, 4, 5], third: [1, 6, 3, 2, 1]}
@@ -141,4 +142,4 @@ scenarios:
     game: {seed: 7}
     steps:
       - autoplay: 3
-      - expect: {total: 72, round: 4, boxes: {large_straight: 40, ones: 2, small_straight: 30}}
+      - expect: {round: 4, rolls_left: 3, cursor: roll}

@@ -50,9 +50,18 @@ scenarios:
       - snapshot: card offering a joker
       - expect: {total: 251}
 
+  - name: the seats of a dealer game
+    game: {mode: dealer, seed: 1}
+    steps:
+      - turn: {dice: [3, 3, 3, 1, 6], box: threes, dealer: [11414, 11211, 11111]}
+      - wait: 120
+      - snapshot: seats of dealer
+      - press: SELECT
+      - snapshot: next card of dealer
+
   - name: the seats of a $mode game
     game: {mode: $mode, seed: 1}
-    cases: [{mode: dealer}, {mode: party2}, {mode: party3}, {mode: party4}]
+    cases: [{mode: party2}, {mode: party3}, {mode: party4}]
     steps:
       - turn: {dice: [3, 3, 3, 1, 6], box: threes}
       - wait: 120
