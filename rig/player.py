@@ -37,6 +37,7 @@ class PlayerSettings:
     variant: int = (
         0  # Above 0 after an inconclusive check: the player then plays a little otherwise.
     )
+    update_expects: bool = False  # A scenario notes its stale literals, and plays on.
 
 
 class Snapshots:

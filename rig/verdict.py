@@ -255,6 +255,24 @@ class Retry:
 
 
 @dataclass
+class Print:
+    """Lines that the firmware sent beside its replies, alike but for their numbers."""
+
+    text: str  # The first of them.
+    count: int = 0
+
+
+@dataclass(frozen=True)
+class StaleValue:
+    """A literal in a scenario, on whose right value the board and the rules agree."""
+
+    step: int  # Its place among all of the scenario's steps, those inside others too.
+    step_text: str
+    keys: tuple[str, ...]
+    values: tuple[str, ...]  # More than one if a repeat's passes differ. Empty text: it held.
+
+
+@dataclass
 class Findings:
     """What a test notes as it goes, whatever its verdict."""
 
@@ -265,9 +283,14 @@ class Findings:
     frame_times: list[FrameTimes] = field(default_factory=list)
     goldens_written: list[str] = field(default_factory=list)
     saves: int = 0
+    prints: list[Print] = field(default_factory=list)
+    goldens_used: list[str] = field(default_factory=list)  # Noted only while they are updated.
+    stale_values: list[StaleValue] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.deferred: list[RigError] = []  # Not a field, so it is never stored.
+        # These are not fields, so they are never stored.
+        self.deferred: list[RigError] = []
+        self.attachments: list[Attachment] = []  # For the result, even if it is a pass.
 
     @property
     def unmade(self) -> list[SkippedCheck]:
@@ -278,6 +301,12 @@ class Findings:
         not_checked = SkippedCheck(check, reason)
         if not_checked not in self.not_checked:
             self.not_checked.append(not_checked)
+
+    def for_next_attempt(self) -> "Findings":
+        """A golden that has been written stays written, and will not differ a second time."""
+        findings = Findings(retries=self.retries, goldens_written=self.goldens_written)
+        findings.attachments = self.attachments
+        return findings
 
     def defer(self, error: RigError) -> None:
         """A check could not be judged. The test goes on, and ends as this unless it fails."""

@@ -1,9 +1,9 @@
 """Goldens: pictures kept in `fixtures/goldens`, which screenshots must match exactly."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from io import BytesIO
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 from PIL import Image
@@ -98,6 +98,7 @@ def _compact_image(rgb: Picture) -> Image.Image:
 
 
 _PANEL_CAPTIONS = ("expected", "actual", "difference")
+_REVIEW_CAPTIONS = ("before", "after", "difference")
 _FILM_FRAME_MS = 120
 _MOST_FILM_FRAMES = 150  # Each takes most of a megabyte until the film is encoded.
 
@@ -153,7 +154,13 @@ class Goldens:
             raise BadInput(
                 f'two different pictures are both called "{name}": give each snapshot its own name'
             )
-        change = _change_to(path, actual)
+        shown = path.relative_to(self._root).as_posix()
+        findings.goldens_used.append(shown)
+        try:
+            before = load_golden(path)
+            change = _change(before, actual)
+        except DamagedGolden:
+            before, change = None, "was damaged"
         if change is None:
             return
         try:
@@ -162,14 +169,36 @@ class Goldens:
             raise RigError(
                 f"cannot write the golden {path}: {error.strerror}", "make its folder writable"
             ) from None
-        findings.goldens_written.append(f"{path.relative_to(self._root).as_posix()} ({change})")
+        findings.goldens_written.append(f"{shown} ({change})")
+        findings.attachments.append(_review(path.stem, f"{shown} ({change})", before, actual))
 
 
-def _change_to(path: Path, actual: list[Picture]) -> str | None:
-    try:
-        expected = load_golden(path)
-    except DamagedGolden:
-        return "was damaged"
+def unused_goldens(root: Path, used: Iterable[str]) -> list[str]:
+    """Those beside the ones that a whole run used. Any board may have run any of its tests."""
+    paths = [PurePosixPath(each) for each in used]
+    names = {path.parts[1:] for path in paths}
+    found = (
+        PurePosixPath(folder, file.name)
+        for folder in {path.parent for path in paths}
+        for file in (root / folder).glob("*.png")
+    )
+    return sorted(str(path) for path in found if path.parts[1:] not in names)
+
+
+def _review(
+    stem: str, caption: str, before: list[Picture] | None, after: list[Picture]
+) -> Attachment:
+    if before is None:
+        scale, frames = 2, after[:_MOST_FILM_FRAMES]
+    else:
+        shown = _frames_shown(before, after, _first_difference(before, after) or 0)
+        scale, frames = 1, [_three_panels(before, after, it, 2, _REVIEW_CAPTIONS) for it in shown]
+    if len(frames) == 1:
+        return Attachment(f"{stem}.png", caption, encode_png(frames[0], scale))
+    return Attachment(f"{stem}.gif", caption, encode_gif(frames, scale, _FILM_FRAME_MS))
+
+
+def _change(expected: list[Picture] | None, actual: list[Picture]) -> str | None:
     if expected is None:
         return "new"
     frame = _first_difference(expected, actual)
@@ -204,21 +233,30 @@ def _attachments(expected: list[Picture], actual: list[Picture], frame: int) -> 
     caption = "Expected, actual and difference" + (f", at frame {frame + 1}" if count > 1 else "")
     attachments = [Attachment("golden-difference.png", caption, encode_png(still))]
     if count > 1:
-        first = max(min(frame, count - _MOST_FILM_FRAMES), 0)
-        shown = range(count)[first : first + _MOST_FILM_FRAMES]
+        shown = _frames_shown(expected, actual, frame)
         panels = [_three_panels(expected, actual, number, scale=2) for number in shown]
-        which = "every frame" if len(shown) == count else f"frames {first + 1} to {shown.stop}"
+        which = "every frame" if len(shown) == count else f"frames {shown[0] + 1} to {shown.stop}"
         film = encode_gif(panels, scale=1, frame_ms=_FILM_FRAME_MS)
         attachments.append(Attachment("golden-difference.gif", f"The same for {which}", film))
     return attachments
 
 
+def _frames_shown(expected: list[Picture], actual: list[Picture], first_different: int) -> range:
+    count = max(len(expected), len(actual))
+    first = max(min(first_different, count - _MOST_FILM_FRAMES), 0)
+    return range(count)[first : first + _MOST_FILM_FRAMES]
+
+
 def _three_panels(
-    expected: list[Picture], actual: list[Picture], frame: int, scale: int
+    expected: list[Picture],
+    actual: list[Picture],
+    frame: int,
+    scale: int,
+    captions: Sequence[str] = _PANEL_CAPTIONS,
 ) -> Picture:
     """A film that has ended shows black."""
     golden, picture = (
         film[frame] if frame < len(film) else np.zeros_like(expected[0])
         for film in (expected, actual)
     )
-    return side_by_side([golden, picture, show_difference(golden, picture)], _PANEL_CAPTIONS, scale)
+    return side_by_side([golden, picture, show_difference(golden, picture)], captions, scale)

@@ -1,10 +1,13 @@
 """Reading a text file however an editor saved it."""
 
 import codecs
+import errno
 import re
 import stat
+from collections.abc import Mapping
 from pathlib import Path
 
+from rig.files.storage import write_atomically
 from rig.verdict import BadInput
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -33,6 +36,25 @@ def read_text(path: Path) -> str:
         line = text.count("\n", 0, found.start()) + 1
         raise BadInput(f"control character U+{ord(found[0]):04X} is not text", path, line)
     return text
+
+
+def replace_lines(path: Path, lines: Mapping[int, str]) -> None:
+    """Rewrite these lines, counted from 0, and keep every other byte. It may raise OSError."""
+    path = path.resolve()
+    data = _read_bytes(path)
+    encoding = _encoding(data)
+    if encoding in ("utf-16", "utf-32"):  # Naming the byte order keeps the mark, and the order.
+        encoding += "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
+    text = data.decode(encoding)
+    body = text.lstrip("\ufeff")
+    parts = re.split("(\r\n|\r|\n)", body)
+    for number, line in lines.items():
+        parts[2 * number] = line
+    mode = stat.S_IMODE(path.stat().st_mode)
+    if not mode & stat.S_IWUSR:
+        raise PermissionError(errno.EACCES, "the file is read-only")
+    write_atomically(path, (text.removesuffix(body) + "".join(parts)).encode(encoding))
+    path.chmod(mode)
 
 
 def _read_bytes(path: Path) -> bytes:

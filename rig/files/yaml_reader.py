@@ -16,11 +16,18 @@ from rig.files.text import read_text
 from rig.files.words import fold, quoted
 from rig.verdict import BadInput
 
+Span = tuple[int, int]  # Where a value starts and ends in the text that `read_text` gives.
+
+
+class YamlText(str):
+    span: Span
+
 
 class YamlList(list[Any]):
-    __slots__ = ("lines",)
+    __slots__ = ("lines", "span")
 
-    def __init__(self) -> None:
+    def __init__(self, span: Span = (0, 0)) -> None:
+        self.span = span
         self.lines: list[int] = []
 
     def add(self, value: Any, line: int) -> None:
@@ -29,9 +36,10 @@ class YamlList(list[Any]):
 
 
 class YamlMap(dict[str, Any]):
-    __slots__ = ("lines",)
+    __slots__ = ("lines", "span")
 
-    def __init__(self) -> None:
+    def __init__(self, span: Span = (0, 0)) -> None:
+        self.span = span
         self.lines: dict[str, int] = {}  # By folded key.
 
     def add(self, key: str, value: Any, line: int) -> None:
@@ -115,16 +123,27 @@ _PASTED_SPACES = re.compile("(?:^|(?<=[:,-]))[ \u00a0]+", re.MULTILINE)
 
 def read_yaml(path: Path) -> Any:
     """A file's one document as `YamlMap`, `YamlList` and text. An empty value is None."""
-    text = read_text(path)
+    return parse_yaml(read_text(path), path)
+
+
+def parse_yaml(text: str, path: Path, *, with_spans: bool = False) -> Any:
+    """`with_spans` makes each text a `YamlText`, which is slower."""
     if "\u00a0" in text:
         text = _PASTED_SPACES.sub(lambda spaces: " " * len(spaces[0]), text)
-    builder = _TreeBuilder(path)
+    builder = _TreeBuilder(path, with_spans)
     try:
         for event in yaml.parse(text, _PARSER):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         raise explain_syntax(error, text, path) from None
     return builder.root
+
+
+def _ending_at(text: str, end: int) -> YamlText:
+    """Its span leaves out any anchor and quotes, and is wrong if it has escapes or line breaks."""
+    placed = YamlText(text)
+    placed.span = end - len(text), end
+    return placed
 
 
 @dataclass(slots=True)
@@ -142,8 +161,9 @@ class _Part:
 
 
 class _TreeBuilder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, with_spans: bool) -> None:
         self.root: Any = None
+        self._with_spans = with_spans
         self._path = path
         self._open: list[_Part] = []
         self._anchors: dict[str, _Part] = {}
@@ -159,10 +179,11 @@ class _TreeBuilder:
             self._scalar(event, line)
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             self._check_depth(1, line)
-            value = YamlMap() if kind is yaml.MappingStartEvent else YamlList()
+            span = event.end_mark.index - 1, 0  # At its bracket, which follows any anchor.
+            value = YamlMap(span) if kind is yaml.MappingStartEvent else YamlList(span)
             self._open.append(_Part(value, line, event.anchor, 1, 1, bool(event.flow_style)))
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            self._close()
+            self._close(event.end_mark.index)
         elif kind is yaml.AliasEvent:
             self._alias(event.anchor, line)
 
@@ -171,6 +192,8 @@ class _TreeBuilder:
         if event.style in (">", "|") and not text.strip():
             raise self._refuse(NO_COMPARISONS, line)
         value = text if text or event.style else None
+        if value and self._with_spans:
+            value = _ending_at(text, event.end_mark.index - (event.style in ("'", '"')))
         self._attach(_Part(value, line, event.anchor, text_size(text)))
 
     def _alias(self, name: str, line: int) -> None:
@@ -184,8 +207,9 @@ class _TreeBuilder:
         self._check_depth(target.depth, line)
         self._attach(_Part(target.value, line, None, target.size, target.depth))
 
-    def _close(self) -> None:
+    def _close(self, end: int) -> None:
         part = self._open.pop()
+        part.value.span = part.value.span[0], end
         if isinstance(part.value, YamlMap) and _MERGE_KEY in part.value:
             self._merge(part.value)
         self._attach(part)
@@ -220,7 +244,9 @@ class _TreeBuilder:
 
     def _add_entry(self, parent: _Part, key: str, value: Any) -> None:
         if value is None and parent.in_braces and (pair := _KEY_WITHOUT_SPACE.fullmatch(key)):
-            key, value = pair.groups()  # To YAML, {total:5} is one key with no value.
+            # To YAML, {total:5} is one key with no value.
+            value = _ending_at(pair[2], key.span[1]) if isinstance(key, YamlText) else pair[2]
+            key = pair[1]
         if first := parent.value.lines.get(fold(key)):
             cause = f"duplicate key {quoted(key)}: it is on line {first} and line {parent.key_line}"
             raise self._refuse(cause, parent.key_line)

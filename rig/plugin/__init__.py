@@ -1,6 +1,6 @@
 """The pytest plugin. It imports the rest of the rig only once a run turns out to use it."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ import pytest
 from rig.plugin import detection, timeouts
 from rig.plugin.fixtures import (
     BOARD_TEST,
+    DESELECTED,
     FIXTURE,
     NEEDS_MARKER,
     SOAK_MARKER,
@@ -130,6 +131,11 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
     leave_out_soaks(session, items)
+
+
+def pytest_deselected(items: Sequence[pytest.Item]) -> None:
+    if items and items[0].config.option.rig_update_goldens:
+        items[0].config.stash.setdefault(DESELECTED, []).extend(items)
 
 
 @pytest.hookimpl(tryfirst=True)

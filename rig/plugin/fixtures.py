@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rig.plugin.board_test import BoardTest
     from rig.protocol.connection import Connection
 
+DESELECTED: "pytest.StashKey[list[pytest.Item]]" = pytest.StashKey()
 BOARD_TEST: "pytest.StashKey[BoardTest]" = pytest.StashKey()
 HANDLES = ("player", "board", "camera")
 

@@ -94,7 +94,10 @@ def _as_written(item: pytest.Item) -> Case:
     if isinstance(item, ScenarioItem):
         scenario = item.scenario
         seed = next(it for it in (scenario.seed, run_seed, DEFAULT_SEED) if it is not None)
-        return Case(item.nodeid, scenario.name, file, line, scenario.needs, item.only or None, seed)
+        needs = scenario.needs
+        if item.config.option.rig_update_expects and needs.full_build:
+            needs = replace(needs, fresh_start=True)  # An earlier test's record would hide its own.
+        return Case(item.nodeid, scenario.name, file, line, needs, item.only or None, seed)
     only = item.callspec.params.get(FIXTURE) if hasattr(item, "callspec") else None
     name = name_in_file(item)
     if only:

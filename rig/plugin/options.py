@@ -14,7 +14,8 @@ _SWITCHES = {
     "--rig-allow-flash": "Let tests save on physical boards. This overwrites their saves.",
     "--rig-over-budget": "Run even if the saves would pass a board's wear budget.",
     "--rig-overwrite-saves": "Let --rig-firmware flash an image that reaches the save pages.",
-    "--rig-update-goldens": "Write the golden pictures, and list those that changed.",
+    "--rig-update-goldens": "Write the golden pictures, and report how they changed.",
+    "--rig-update-expects": "Rewrite expect values on which the board and the rules agree.",
 }
 _LISTS = {
     "--rig-board": (

@@ -10,6 +10,7 @@ import pytest
 from rig.plugin.ending import CancellableSession
 from rig.plugin.items import address_of, case_of
 from rig.plugin.session import RigSession, as_usage_error
+from rig.plugin.updates import has_every_snapshot
 from rig.report.summary import counted
 from rig.verdict import BadInput, FirmwareFailure, RigError, Verdict
 
@@ -89,6 +90,7 @@ class Plan:
     bad_input: str = ""
     refusal: str = ""  # Why no test can run here.
     verdict: Verdict = Verdict.RIG_ERROR  # Of the refusal.
+    has_every_snapshot: bool = False  # Found out only when goldens are updated.
 
 
 def prepare(session: pytest.Session, tests: list[pytest.Item]) -> None:
@@ -99,7 +101,7 @@ def prepare(session: pytest.Session, tests: list[pytest.Item]) -> None:
     CancellableSession.of(session.config)
     if will_not_run or not rig_session.briefing.get("leads", True):
         return
-    plan = Plan()
+    plan = Plan(has_every_snapshot=bool(option.rig_update_goldens) and has_every_snapshot(session))
     try:
         _fill_in(plan, rig_session, tests)
     except (BadInput, pytest.UsageError) as problem:

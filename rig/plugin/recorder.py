@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import pytest
 
 from rig.files.project import default_reports, parse_runs_kept
 from rig.files.words import without_passwords
+from rig.plugin import updates
 from rig.plugin.ending import CancellableSession, Ending
 from rig.plugin.hosts import uses_only_other_hosts
 from rig.plugin.outcomes import RERUN, Outcome, show_on_report
@@ -19,7 +20,7 @@ from rig.report.causes import headline
 from rig.report.commands import shell_line
 from rig.report.plain import from_plain, to_plain
 from rig.report.records import About, Run
-from rig.report.text import printable, summary_lines
+from rig.report.text import printable
 from rig.report.writer import RunWriter, check_reports_dir
 from rig.shelf.health import Health, merge_health
 from rig.verdict import Result, Retry, RigError, Verdict
@@ -143,6 +144,8 @@ class Recorder:
         entry = self._started().add(result)
         if entry.in_trouble:
             report.longrepr = self._started().describe(entry)
+        if entry.changed_build:
+            report.changed_build = entry.summary  # type: ignore[attr-defined]
 
     def _note_other(self, report: pytest.TestReport) -> None:
         test = self.planned(report.nodeid)
@@ -161,6 +164,9 @@ class Recorder:
         crash = getattr(report.longrepr, "reprcrash", None)
         summary = crash.message if crash else report.longreprtext
         result = Result(name, name, Verdict.RIG_ERROR, file, summary=summary, again=again)
+        self._add_unplanned(result)
+
+    def _add_unplanned(self, result: Result) -> None:
         about = self._started().run.about
         about.planned = about.planned and about.planned + 1
         self._started().add(result)
@@ -191,15 +197,30 @@ class Recorder:
         for report in self._uncollected:
             file = report.nodeid.partition("::")[0]
             self._add_error(report, f"collecting {file}", file, _command(self.config))
+        self._update(writer)
         writer.run.about.notices += self.ending.notices()
         health = merge_health(self._health.values())
         return writer.finish(health, self.ending.why(session, writer.run))
 
+    def _update(self, writer: RunWriter) -> None:
+        run, option = writer.run, self.config.option
+        if option.rig_update_goldens:
+            is_whole = bool(self.plans) and all(it.has_every_snapshot for it in self.plans.values())
+            updates.list_unused_goldens(self.config, run, has_every_snapshot=is_whole)
+        if option.rig_update_expects:
+            # Their tests have passed, so only these results keep the run from doing so.
+            for left in updates.update_scenario_files(self.config, run):
+                name = f"updating {left.file}:{left.line or 1}"
+                result = Result(name, name, Verdict.RIG_ERROR, str(left.file), left.line)
+                result.summary = f"a stale expect was left: {left.cause}"
+                self._add_unplanned(result)
+
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, None, None]:
-        yield  # Last, so that a long list of failures cannot push it off the screen.
+        with _each_changed_build_once(terminalreporter.stats):
+            yield  # Last, so that a long list of failures cannot push it off the screen.
         if self._writer:
-            *lines, verdict = summary_lines(self._writer.run)
+            *lines, verdict = self._writer.summary_lines()
             terminalreporter.write_sep("=", "rig")
             for line in (*lines, *self._writer.closing_lines()):
                 terminalreporter.write_line(line)
@@ -234,6 +255,22 @@ def report_refusal(config: pytest.Config, refusal: pytest.UsageError) -> None:
             _reports_dir(config), About(command=_command(config)), keep=sys.maxsize
         )
         writer.finish(stopped="; ".join(map(str, refusal.args)))
+
+
+@contextlib.contextmanager
+def _each_changed_build_once(stats: dict[str, list[Any]]) -> Iterator[None]:
+    """pytest lists every error in full. Its closing count comes later, and has them all."""
+    errors = stats.get("error", [])
+    every = errors.copy()
+    firsts: dict[str, object] = {}
+    for report in every:
+        if hasattr(report, "changed_build"):
+            firsts.setdefault(report.changed_build, report)
+    errors[:] = [*firsts.values(), *(it for it in every if not hasattr(it, "changed_build"))]
+    try:
+        yield
+    finally:
+        errors[:] = every
 
 
 def _is_rig_error(report: pytest.TestReport) -> bool:

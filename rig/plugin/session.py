@@ -31,6 +31,10 @@ def say(config: pytest.Config, text: str) -> None:
         reporter.flush()
 
 
+def goldens_folder(config: pytest.Config) -> Path:
+    return config.rootpath / "fixtures" / "goldens"
+
+
 _KEY: "pytest.StashKey[RigSession]" = pytest.StashKey()
 _REPEATED_OPTIONS = (
     *("--rig-fault", "--rig-seed", "--rig-goldens", "--rig-config", "--rig-strict"),
@@ -97,12 +101,14 @@ class RigSession:
         set_name = option.rig_goldens or ("virtual" if board.virtual else "firmware")
         if (set_name, game.id) not in self._settings:
             goldens = Goldens(
-                self.config.rootpath / "fixtures" / "goldens",
+                goldens_folder(self.config),
                 set_name,
                 update=bool(option.rig_update_goldens),
                 game_id="" if game is self.games.built_in else game.id,
             )
-            self._settings[set_name, game.id] = PlayerSettings(goldens, option.rig_seed)
+            self._settings[set_name, game.id] = PlayerSettings(
+                goldens, option.rig_seed, update_expects=bool(option.rig_update_expects)
+            )
         return self._settings[set_name, game.id]
 
     def workers(self) -> int | None:

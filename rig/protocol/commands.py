@@ -43,7 +43,7 @@ class Command(NamedTuple):
     game_id: str = ""  # The game whose hook it is. No other is ever sent it.
 
 
-_HELLO = Command("?", "?", (replies.is_greeting,), bytes.decode, is_repeatable=True)
+_HELLO = Command("?", "?", (replies.is_greeting,), replies.decode_greeting, is_repeatable=True)
 _FAULT = Command("!", "!", (replies.is_fault_report,), replies.decode_fault, is_repeatable=True)
 _SCREENSHOT = Command(
     "S", "S", (replies.is_screenshot,), replies.decode_screenshot, is_repeatable=True

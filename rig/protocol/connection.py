@@ -20,6 +20,7 @@ from rig.protocol.errors import (
 )
 from rig.protocol.exchange import SHORT_STRIDE_TICKS, Deadlines, Exchange, Link
 from rig.protocol.hooks import Hooks
+from rig.protocol.prints import Prints
 from rig.protocol.replies import Fault, Perf, Reply
 from rig.protocol.screenshot import Screenshot
 from rig.protocol.transcript import TraceRecorder, WireLog
@@ -57,6 +58,8 @@ class Connection:
         self._stride_ticks = self.deadlines.stride_ticks
         self.ticks = 0
         self.round_trips = 0
+        self.prints = Prints()
+        self._hooks = self._last_hooks = Hooks()
         self._log = WireLog()
         self._trace = TraceRecorder()
         self._exchange: Exchange | None = None
@@ -68,7 +71,7 @@ class Connection:
         self.close()
         if self.round_trips:
             self._trace.add_directive("reset")
-        self._exchange = Exchange(link, self.deadlines, self._log)
+        self._exchange = Exchange(link, self.deadlines, self._log, self.prints)
         self._hooks = Hooks()
         self.game_id = ""  # The first word of the greeting.
         self._drawn_frames = 0
@@ -86,7 +89,8 @@ class Connection:
         """One round trip, and one reply a command: True for OK, and False for an allowed ERR."""
         self._admit(batch)
         self._hooks.admit(batch)
-        lines = self._converse(batch)
+        lines = self._hooks.without_additions(batch, self._converse(batch))
+        self._trace.add(batch, lines)
         answers: list[Reply] = []
         start = 0
         for command in batch:
@@ -128,6 +132,7 @@ class Connection:
         self._hooks.note(command)
         if command.shape:
             lines = self._converse((command,))
+            self._trace.add((command,), self._hooks.without_additions((command,), lines))
         else:
             self.round_trips += 1
             with self._judging_an_ending((command,)):
@@ -187,8 +192,10 @@ class Connection:
         if not exchange.in_step:
             exchange.resynchronise()
         if not self.game_id:
-            self.game_id = exchange.greeting.split()[0]
+            self.game_id = exchange.greeting.split()[0].decode()
             self._hooks = self._hooks_for(self.game_id)
+            self._hooks.inherit(self._last_hooks)
+            self._last_hooks = self._hooks
             exchange.search_s = self._hooks.search_s
         return exchange
 
@@ -255,7 +262,6 @@ class Connection:
             lines: list[bytes] = []
             for part in _in_strides(batch, ticks, self._stride_ticks):
                 lines[-1:] = self._round_trip(part, batch)  # The last acknowledgement stands.
-        self._trace.add(batch, lines)
         return lines
 
     def _round_trip(self, part: Sequence[Command], batch: Sequence[Command]) -> list[bytes]:

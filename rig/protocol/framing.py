@@ -1,13 +1,17 @@
 """Bytes into whole replies, and a round trip's own replies out of stale and damaged ones."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 from rig.protocol import replies
-from rig.protocol.replies import LineTest, is_screenshot_header
+from rig.protocol.replies import LineTest
 from rig.protocol.screenshot import SCREENSHOT_BYTES
 
-MAX_LINE_BYTES = 512
+MAX_LINE_BYTES = 1024
 
+_SCREENSHOT_HEADER = re.compile(rb"FB \d{1,10} %d$" % SCREENSHOT_BYTES)
+_GAME_ID = re.compile(rb"[A-Z][A-Z0-9]+\b")
 _NOT_READINGS = {replies.is_ok_or_error, replies.is_tick_ack, replies.is_fault_report}
 
 
@@ -29,9 +33,12 @@ class LineReader:
         unread = self.unread
         end = unread.find(b"\n", 0, MAX_LINE_BYTES)
         if end < 0:
-            return self._take(MAX_LINE_BYTES) if len(unread) >= MAX_LINE_BYTES else None
+            # Half is left, since a reply may have begun there behind a print with no newline.
+            return self._take(MAX_LINE_BYTES // 2) if len(unread) >= MAX_LINE_BYTES else None
         line = unread[:end].removesuffix(b"\r")
-        if screenshots and is_screenshot_header(line):
+        if screenshots and (header := _SCREENSHOT_HEADER.search(line)):
+            if header.start():
+                return self._take(header.start())
             size = end + 1 + SCREENSHOT_BYTES
             return self._take(size) if len(unread) >= size else None
         self.unread = unread[end + 1 :]
@@ -84,22 +91,42 @@ class Barrier:
     """
 
     def __init__(self, serial_number: int) -> None:
-        self._greetings = 2 + serial_number % 8
+        self._greetings = 3 + serial_number % 8
         # The first `?` is spent on ending any half line, in either direction.
         self.request = b"?\n!\n" + b"?\n" * self._greetings + b"!\n"
 
-    def greeting(self, lines: Sequence[bytes]) -> bytes | None:
-        """The game's greeting, whichever game it is, if `lines` end with the pattern."""
-        if len(lines) < self._greetings + 2:
+    def find(self, lines: Sequence[bytes], known: bytes) -> tuple[bytes, list[bytes]] | None:
+        """If `lines` end with the pattern: the game's greeting, and all that is not an answer."""
+        closing = _fault_report(lines[-1])
+        if closing is None:
             return None
-        opening, *greetings, closing = lines[-self._greetings - 2 :]
-        if not (replies.is_fault_report(opening) and opening == closing):
+        opening = next((at for at in range(len(lines) - 2, -1, -1) if _fault_report(lines[at])), -1)
+        if opening < 0 or _fault_report(lines[opening]) != closing:
             return None
-        if len(set(greetings)) > 1 or not replies.is_greeting(greetings[0]):
+        # A print with no newline that comes before every reply shows itself before this one.
+        between = [
+            it.removeprefix(lines[-1].removesuffix(closing)) for it in lines[opening + 1 : -1]
+        ]
+        greeting = known or self._likely_greeting(between)
+        counts = between.count(greeting), sum(line.endswith(greeting) for line in between)
+        if not greeting or self._greetings not in counts:
             return None
-        return greetings[0]
+        earlier = list(lines[:opening])
+        for at in reversed(range(len(earlier))):
+            if earlier[at].endswith(greeting):
+                earlier[at : at + 1] = filter(None, [earlier[at].removesuffix(greeting)])
+                break
+        return greeting, earlier + [line for line in between if not line.endswith(greeting)]
 
-    def before(self, lines: Sequence[bytes]) -> list[bytes]:
-        """What arrived ahead of the answers to this barrier."""
-        earlier = list(lines[: -self._greetings - 2])
-        return earlier[:-1] if earlier[-1:] == [lines[-2]] else earlier
+    def _likely_greeting(self, lines: Sequence[bytes]) -> bytes:
+        counts = Counter(filter(replies.is_greeting, lines))
+        # In the barrier before this one, a print that comes with every command has this count.
+        if self._greetings - 1 in counts.values():
+            return b""
+        repeated = [line for line, count in counts.items() if count == self._greetings]
+        return min(repeated, key=lambda line: not _GAME_ID.match(line), default=b"")
+
+
+def _fault_report(line: bytes) -> bytes | None:
+    report = line[max(line.rfind(b"FAULT "), 0) :]
+    return report if replies.is_fault_report(report) else None

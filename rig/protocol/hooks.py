@@ -29,6 +29,13 @@ class Hooks:
         """A raw line with the shape of its reply, if it is a hook whose reply is known."""
         return command
 
+    def inherit(self, earlier: "Hooks") -> None:
+        """Keep what was learned of the build on the link before this one."""
+
+    def without_additions(self, batch: Sequence[Command], lines: list[bytes]) -> list[bytes]:
+        """A batch's reply lines, less the fields that a later build has added to them."""
+        return lines
+
     def admit(self, batch: Sequence[Command]) -> None:
         """Raises BadInput, and notes nothing, for a batch that the firmware would get wrong."""
         if not batch:

@@ -19,12 +19,18 @@ is_perf = re.compile(
 ).fullmatch
 is_screenshot_header = re.compile(rb"FB (\d{1,10}) %d" % SCREENSHOT_BYTES).fullmatch
 
-_REPLY_WORDS = (b"OK", b"ERR", b"HELD", b"STATE", b"FAULT", b"PERF", b"FB")
+REPLY_WORDS = (b"OK", b"ERR", b"HELD", b"STATE", b"FAULT", b"PERF", b"FB")
+_GREETING = re.compile(rb"([!-~]+)(?:[ \t][^\x00-\x08\x0a-\x1f]*)?")
 
 
 def is_greeting(line: bytes) -> bool:
     """A game chooses its own freely, so only the line's place in a conversation can prove it."""
-    return bool(re.fullmatch(rb"[!-~][ -~]*", line)) and line.split()[0] not in _REPLY_WORDS
+    found = _GREETING.fullmatch(line)
+    return found is not None and found[1] not in REPLY_WORDS
+
+
+def decode_greeting(line: bytes) -> str:
+    return line.decode(errors="backslashreplace")
 
 
 def is_screenshot(reply: bytes) -> bool:

@@ -24,9 +24,13 @@ class Cause:
     def verdict(self) -> Verdict:
         return self.entries[0].verdict
 
+    @property
+    def changed_build(self) -> bool:
+        return self.entries[0].changed_build
+
 
 def find_causes(entries: Iterable[Entry]) -> list[Cause]:
-    """The commonest failure, and then the rest by size, so that a short list hides the least."""
+    """A changed build comes first, then the commonest failure, and then the rest by size."""
     by_symptom: defaultdict[tuple[object, ...], list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: (entry.file, entry.line or 0)):
         if entry.in_trouble:
@@ -34,7 +38,7 @@ def find_causes(entries: Iterable[Entry]) -> list[Cause]:
     causes = [Cause(_title(group), group) for group in by_symptom.values()]
     causes.sort(key=lambda it: (-len(it.entries), it.verdict is not Verdict.FAILED))
     lead = next((cause for cause in causes if cause.verdict is Verdict.FAILED), None)
-    return sorted(causes, key=lambda cause: cause is not lead)
+    return sorted(causes, key=lambda cause: (not cause.changed_build, cause is not lead))
 
 
 def headline(result: Result) -> str:
@@ -59,6 +63,8 @@ def is_wrong_value(result: Result) -> bool:
 
 def _symptom(entry: Entry) -> tuple[object, ...]:
     """What two results must share to have one cause. In doubt, they are kept apart."""
+    if entry.changed_build:
+        return "changed build", entry.summary
     if entry.verdict is Verdict.RIG_ERROR:
         return (_without(_masked(entry.board), _masked(_summary(entry))),)
     summary = _without(entry.board, _summary(entry))

@@ -50,7 +50,20 @@ class PageAttachments:
         self._room_bytes = room_bytes
 
     def of(self, entry: Entry) -> list[PageAttachment]:
-        return [self._load(stored) for stored in entry.files]
+        loaded = [self._load(stored) for stored in entry.files]
+        spare = [it for it in loaded if it.kind == "picture"][1:] if entry.changed_build else []
+        return [it for it in loaded if it not in spare]
+
+    def of_goldens(self, entries: list[Entry]) -> list[PageAttachment]:
+        """Each golden that was written has a picture, with its line of the summary as caption."""
+        by_caption = {
+            stored.caption: stored
+            for entry in entries
+            for stored in entry.files
+            if stored.caption in entry.findings.goldens_written
+        }
+        loaded = (self._load(by_caption[caption]) for caption in sorted(by_caption))
+        return [it for it in loaded if it.kind == "picture"]
 
     def _load(self, stored: StoredAttachment) -> PageAttachment:
         caption, path = stored.caption, stored.path
@@ -153,6 +166,7 @@ def render_page(run: Run, folder: Path) -> bytes:
         columns.append(NO_BOARD)
     plots = [series for series in (*run.series, summary.frame_times) if series]
     script = _asset("report.js")
+    attachments = PageAttachments(folder)
     page = _template().render(
         run=run,
         summary=summary,
@@ -160,7 +174,8 @@ def render_page(run: Run, folder: Path) -> bytes:
         columns=columns,
         files=arrange(run.results),
         anchors={id(entry): f"t{index}" for index, entry in enumerate(run.results)},
-        cards=_cards(summary.causes, folder),
+        cards=_cards(summary.causes, attachments),
+        goldens=attachments.of_goldens(run.results),
         charts=[chart for series in plots if (chart := lay_out(series))],
         style=_asset("report.css"),
         script=script,
@@ -169,11 +184,11 @@ def render_page(run: Run, folder: Path) -> bytes:
     return printable(page).encode()
 
 
-def _cards(causes: list[Cause], folder: Path) -> dict[int, list[PageAttachment]]:
+def _cards(causes: list[Cause], attachments: PageAttachments) -> dict[int, list[PageAttachment]]:
     """The failures that are shown in full: every cause's first before any cause's second."""
-    rounds = itertools.zip_longest(*(cause.entries[:MOST_CARDS] for cause in causes))
+    shown = (cause.entries[: 1 if cause.changed_build else MOST_CARDS] for cause in causes)
+    rounds = itertools.zip_longest(*shown)
     entries = [entry for entries in rounds for entry in entries if entry]
-    attachments = PageAttachments(folder)
     return {id(entry): attachments.of(entry) for entry in entries[:MOST_CARDS]}
 
 

@@ -76,6 +76,10 @@ class Entry(Result):
         return self.verdict in TROUBLE
 
     @property
+    def picture(self) -> StoredAttachment | None:
+        return next((it for it in self.files if it.path.endswith((".png", ".gif", ".jpg"))), None)
+
+    @property
     def newly_failing(self) -> bool:
         return self.verdict is Verdict.FAILED and self.before is Verdict.PASSED
 
@@ -96,6 +100,8 @@ class Run:
     series: list[Series] = field(default_factory=list)
     results: list[Entry] = field(default_factory=list)
     unrun: list[str] = field(default_factory=list)  # The ids of planned tests with no result.
+    expects_diff: str = ""  # What --rig-update-expects changed.
+    goldens_unused: list[str] = field(default_factory=list)
 
     @property
     def verdict(self) -> Verdict:

@@ -155,6 +155,15 @@ class Summary:
     def goldens_written(self) -> list[str]:
         return sorted({it for entry in self.run.results for it in entry.findings.goldens_written})
 
+    @cached_property
+    def printing(self) -> list[Entry]:
+        return [entry for entry in self.run.results if entry.findings.prints]
+
+    @property
+    def prints_text(self) -> str:
+        lines = sum(it.count for entry in self.printing for it in entry.findings.prints)
+        return f"{counted(lines, 'line')} in {counted(len(self.printing), 'test')}"
+
     @property
     def saves(self) -> int:
         return sum(entry.findings.saves for entry in self.run.results)

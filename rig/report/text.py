@@ -44,15 +44,16 @@ def format_failure(result: Result, attachments_path: str = "") -> str:
     return printable("\n".join([heading, *indented]))
 
 
-def summary_lines(run: Run) -> list[str]:
-    """The closing words of a run. The last line is its verdict."""
+def summary_lines(run: Run, folder: str = "") -> list[str]:
+    """The closing words of a run. The last line is its verdict. Paths start with `folder`."""
     summary = Summary(run)
     lines = [
         *(f"{it.name}: {describe_soak(it.soak)}" for it in summary.soaks if it.soak),
-        *_causes(summary.causes),
+        *_causes(summary.causes, folder),
         *_changes(summary),
         *_left_out(summary),
         *_seen(summary),
+        *_updates(summary),
         *describe_health(run.health),
         *([f"boards: {run.about.source}"] if run.about.source else []),
         *summary.notices,
@@ -62,14 +63,26 @@ def summary_lines(run: Run) -> list[str]:
     return [printable(line) for line in lines]
 
 
-def _causes(causes: list[Cause]) -> Iterator[str]:
+def _causes(causes: list[Cause], folder: str) -> Iterator[str]:
     for cause in causes[:MOST_CAUSES]:
+        if cause.changed_build:
+            yield from _changed_build(cause, folder)
+            continue
         noun = "failure" if cause.verdict is Verdict.FAILED else "rig error"
         shared = " with one cause" if len(cause.entries) > 1 else ""
         yield f"{counted(len(cause.entries), noun)}{shared}: {cause.title}"
         yield from _examples([f"{place(it)}: {it.name}".lstrip(": ") for it in cause.entries])
     if rest := causes[MOST_CAUSES:]:
         yield f"{more_causes(rest)}, in the report"
+
+
+def _changed_build(cause: Cause, folder: str) -> Iterator[str]:
+    first = cause.entries[0]
+    title, *details = "\n".join([first.summary, *first.notes]).splitlines()
+    yield f"{counted(len(cause.entries), 'test')} not judged in full: {title}"
+    yield from (f"    {line}" for line in details)
+    if first.picture:
+        yield f"    picture: {folder}{first.picture.path}"
 
 
 def _examples(lines: Sequence[str]) -> Iterator[str]:
@@ -102,6 +115,8 @@ def _seen(summary: Summary) -> Iterator[str]:
     if summary.goldens_written:
         yield f"{counted(len(summary.goldens_written), 'golden')} changed:"
         yield from (f"    {golden}" for golden in summary.goldens_written)
+    if summary.printing:
+        yield f"debug prints, which are in the report: {summary.prints_text}"
     if summary.retried:
         yield f"{counted(len(summary.retried), 'test')} ran again after a rig fault:"
         yield from _examples(
@@ -113,6 +128,15 @@ def _seen(summary: Summary) -> Iterator[str]:
         )
     if summary.saves:
         yield f"flash: {counted(summary.saves, 'save')} in this run"
+
+
+def _updates(summary: Summary) -> Iterator[str]:
+    if unused := summary.run.goldens_unused:
+        yield f"{counted(len(unused), 'golden')} that no test uses:"
+        yield from (f"    {golden}" for golden in unused)
+    if summary.run.expects_diff:
+        yield "expect values updated:"
+        yield from summary.run.expects_diff.split("\n")
 
 
 MOST_BLOCK_CHARACTERS = 20_000  # GitHub drops a summary of over 1 MiB.
@@ -128,7 +152,8 @@ def markdown(run: Run) -> str:
         parts.append(f"**{VIRTUAL_NOTICE}**")
     parts.append(_block("\n".join(summary_lines(run))))
     for number, cause in enumerate(summary.causes[:MOST_CAUSES], 1):
-        parts += [f"### Cause {number}", _block(format_failure(cause.entries[0]))]
+        if not cause.changed_build:  # The summary has all of it.
+            parts += [f"### Cause {number}", _block(format_failure(cause.entries[0]))]
     return "\n\n".join(parts) + "\n"
 
 

@@ -40,7 +40,7 @@ from rig.report.results_file import (
     results_json,
 )
 from rig.report.summary import counted
-from rig.report.text import format_failure, markdown
+from rig.report.text import format_failure, markdown, summary_lines
 from rig.shelf.health import Health
 from rig.verdict import Attachment, BadInput, Result, RigError, RigProblem
 
@@ -149,6 +149,9 @@ class RunWriter:
             return format_failure(entry)
         folder = (self.folder / entry.files[0].path).parent
         return format_failure(entry, shown_path(folder) + os.sep)
+
+    def summary_lines(self) -> list[str]:
+        return summary_lines(self.run, f"{shown_path(self.folder)}{os.sep}" if self.folder else "")
 
     def finish(self, health: Health | None = None, stopped: str = "") -> Run:
         self.run.health = health or self.run.health

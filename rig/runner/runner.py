@@ -19,7 +19,6 @@ from rig.verdict import (
     BoardFault,
     CameraFault,
     ChangedBuild,
-    Findings,
     FirmwareFailure,
     LostSave,
     Needs,
@@ -93,7 +92,7 @@ class Runner:
         result.board, result.virtual, result.firmware = board.name, board.virtual, board.firmware
         result.simulated = board.entry.kind is Kind.SIMULATOR
         result.again = shlex.join(board.entry.again_options)
-        result.findings, result.attachments = Findings(retries=result.findings.retries), []
+        result.findings, result.attachments = result.findings.for_next_attempt(), []
         self._count_costs(board, -1)
         board.connection.start_log()
         if self._policy.needs.camera:
@@ -127,6 +126,7 @@ class Runner:
                 with lease:
                     board.try_to_restore()
             raise
+        self._result.findings.prints = board.connection.prints.take()
         if may_retry:
             self._restored_at = board.connection.round_trips
         if not isinstance(decision, Again):
@@ -215,6 +215,7 @@ class Runner:
         result, request = self._result, self._shelf.request
         result.duration_s = time.monotonic() - self._started
         result.findings.saves = self._saves
+        result.attachments += result.findings.attachments
         if problem is None:
             return result
         if isinstance(problem, Skip) and request.strict:

@@ -53,12 +53,12 @@ def fill_in(node: Any, case: Case, *, free_text: bool = False) -> Any:
     if isinstance(node, str):
         return _fill_text(node, case, free_text) if "$" in node else node
     if isinstance(node, YamlList):
-        items = YamlList()
+        items = YamlList(node.span)
         for index, item in enumerate(node):
             items.add(_fill_part(item, case, index, free_text), node.lines[index])
         return items
     if isinstance(node, YamlMap):
-        mapping = YamlMap()
+        mapping = YamlMap(node.span)
         for key, value in node.items():
             new_key = _fill_part(key, case, key, False)
             if not isinstance(new_key, str) or fold(new_key) in mapping.lines:
@@ -67,6 +67,19 @@ def fill_in(node: Any, case: Case, *, free_text: bool = False) -> Any:
             mapping.add(new_key, filled, node.lines[fold(key)])
         return mapping
     return node
+
+
+def values_in_longer_text(node: Any, case: Case) -> Iterator[Any]:
+    """The case's values that `fill_in` copies into other text, such as `$first $second`."""
+    if isinstance(node, str) and not _REFERENCE.fullmatch(node):
+        yield from (case.get(_name(found)) for found in _REFERENCE.finditer(node))
+    elif isinstance(node, list):
+        for item in node:
+            yield from values_in_longer_text(item, case)
+    elif isinstance(node, dict):
+        for key, value in node.items():
+            is_free_text = fold(key) in _FREE_TEXT and isinstance(value, str)
+            yield from values_in_longer_text([key, f"{value} " if is_free_text else value], case)
 
 
 def case_names(names: list[str], cases: list[Case]) -> list[str]:

@@ -21,8 +21,10 @@ MAX_CASE_VALUES = 2_000_000
 
 def load_scenarios(path: Path | str, games: Games | None = None) -> list[Scenario]:
     """Every scenario in a file, with one for each case."""
-    path, games = Path(path), games or Games()
-    tree = read_yaml(path)
+    return scenarios_in(read_yaml(Path(path)), Path(path), games or Games())
+
+
+def scenarios_in(tree: Any, path: Path, games: Games) -> list[Scenario]:
     if not isinstance(tree, dict):
         cause = "the file is empty" if tree is None else f"the file holds {quoted(tree)}"
         raise BadInput(f"{cause}; it should start with `scenarios:`", path, 1)

@@ -1,6 +1,8 @@
 """A scenario: as it is written, as it is ready to run, and running it."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,10 +13,11 @@ from rig.files.models import StrictModel, VersionedModel
 from rig.files.words import quoted
 from rig.player import BasicPlayer
 from rig.scenario import values
-from rig.scenario.steps import DryRun, PlacedStep, Steps, unroll
-from rig.verdict import BadInput, FirmwareFailure, Needs, StepRecord
+from rig.scenario.steps import DryRun, PlacedStep, Steps, unroll, walk
+from rig.verdict import BadInput, FirmwareFailure, Needs, StaleValue, StaleValues, StepRecord
 
 _PYTESTS_OWN_MARKS = ("filterwarnings", "parametrize", "skipif", "usefixtures", "xfail")
+_STALE_HINT = "the rig's rules agree with the board: --rig-update-expects rewrites this expect"
 _TEXTS_SCHEMA = WithJsonSchema(values.one_or_more_schema({"type": "string"}))
 
 
@@ -90,10 +93,16 @@ def run_scenario(scenario: Scenario, player: BasicPlayer) -> None:
     record, game_id = player.findings.steps, player.board.game.id
     # A scenario for any game has the built-in game's opening, which other games go without.
     steps = (it for it in unroll(scenario.steps) if it.step.game_id in ("", game_id))
+    stale: list[tuple[PlacedStep, StaleValues]] = []
     for placed in steps:
         record.append(StepRecord(placed.text, placed.line))
         try:
             placed.step.run(player)
+        except StaleValues as failure:
+            if not player.settings.update_expects:
+                failure.notes.append(_STALE_HINT)
+                raise
+            stale.append((placed, failure))
         except FirmwareFailure as failure:
             scenario.steps[0].step.explain(failure, placed, steps, player)
             raise
@@ -102,3 +111,17 @@ def run_scenario(scenario: Scenario, player: BasicPlayer) -> None:
                 raise
             cause = f"{record[-1].text}: {problem.cause}"
             raise BadInput(cause, scenario.file, record[-1].line) from None
+    if stale:
+        player.findings.stale_values = list(_stale_values(scenario, stale))
+
+
+def _stale_values(
+    scenario: Scenario, stale: list[tuple[PlacedStep, StaleValues]]
+) -> Iterator[StaleValue]:
+    passes = Counter(map(id, unroll(scenario.steps)))
+    for number, placed in enumerate(walk(scenario.steps)):
+        found = [failure.agreed for step, failure in stale if step is placed]
+        found += [{}] * (len(found) < passes[id(placed)])
+        for keys in dict.fromkeys(keys for agreed in found for keys in agreed):
+            right = dict.fromkeys(agreed.get(keys, "") for agreed in found)
+            yield StaleValue(number, placed.text, keys, tuple(right))

@@ -4,7 +4,7 @@ import json
 import re
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, ClassVar
 
@@ -90,6 +90,10 @@ class Step(StrictModel):
     ) -> None:
         """A scenario's first step may add notes to the failure of any of them."""
 
+    def is_key(self, written: str, keys: tuple[str, ...]) -> bool:
+        """Whether this is how the last of these nested keys was written."""
+        return fold(written) == fold(keys[-1])
+
     def inner_steps(self) -> "Sequence[PlacedStep]":
         return ()
 
@@ -106,6 +110,7 @@ class PlacedStep:
     step: Step
     text: str
     line: int | None
+    written: Any = field(default=None, compare=False, repr=False)  # Its value, as YAML.
 
 
 MAX_REPEAT = 10_000
@@ -273,7 +278,7 @@ def _read_step(item: Any, line: int | None) -> PlacedStep:
         if not (kind is Repeat and where[:1] == ("steps",)):
             cause = f"{verb}: {cause.removeprefix(f'{kind.short_key}: ')}"
         raise InvalidValue(cause, word, *where) from None
-    return PlacedStep(step, verb if kind is Repeat else step_text(verb, value), line)
+    return PlacedStep(step, verb if kind is Repeat else step_text(verb, value), line, value)
 
 
 def _verb_and_value(item: Any) -> tuple[str, Any]:

@@ -18,3 +18,19 @@ def test_a_damaged_goldens_error_names_its_file(project):
     outcome = project.run("table.txt")
     assert outcome.ret == 2
     outcome.stdout.fnmatch_lines(["*table-table.png: this golden cannot be read*"])
+
+
+def test_an_update_shows_each_change_and_lists_unused_goldens_only_after_a_whole_run(project):
+    scenarios = "scenarios: [{{name: n, game: {}, steps: [wait: 30, snapshot: {}, {}]}}]"
+    film = "roll: {dice: 12346, snapshot: throw, every: 60}"
+    project.write("scenarios/a.yaml", scenarios.format("solo", "old", film))
+    in_part = project.run("scenarios/a.yaml", "--rig-update-goldens")
+    in_part.stdout.fnmatch_lines(["Unused goldens are listed only when *"])
+
+    project.write("scenarios/a.yaml", scenarios.format("solo", "new", film.replace("46", "56")))
+    whole = project.run("--rig-update-goldens")
+    whole.stdout.fnmatch_lines(["1 golden that no test uses:", "    virtual/old.png"])
+    assert {it.name for it in project.report_folder.glob("n/*")} == {"new.png", "throw.gif"}
+    page = (project.report_folder / "index.html").read_text(encoding="utf-8")
+    assert "<figcaption>virtual/throw.png (changed from frame" in page
+    assert "data:image/gif" in page

@@ -69,6 +69,21 @@ def test_a_cut_line_that_runs_into_the_next_is_no_state(following):
     assert not any(wire.is_state(LINE[:n] + following) for n in range(1, len(LINE) + 1))
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        b"STATE 495 0 1 2 0 0 1 1 77 PLAY | 6 6 1 3 4 3 -1 | 6 21 0",
+        LINE + b" | 7 8 | BROKE",
+        LINE + b" fps=60 save=OK",
+        LINE + b" 0x1f 1.5 ",
+        b"STATE v=2 495 0 1 2 0 0 1 1 | 6 6 1 3 4 3 | 6 21 lead=1 0",
+    ],
+)
+def test_added_fields_change_nothing(line):
+    assert wire.is_state(line)
+    assert wire.decode_state(line) == wire.decode_state(LINE)
+
+
 def test_fault_registers_are_read():
     line = b"FAULT mcause=00000005 mepc=00004a1c mtval=20005000 ra=000049F0 sp=20004f80"
     assert replies.decode_fault(line) == Fault(5, 0x4A1C, 0x20005000, 0x49F0, 0x20004F80)

@@ -1,7 +1,7 @@
 """CHYacht's own debug commands, which are its hooks, and its state line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -18,8 +18,28 @@ MAX_PURSE = 2**31 - 1
 JUMP_LETTERS = tuple("TOSELPC234")
 FORCED_ROLLS_QUEUED = 4
 
+_SEATS_AFTER_JUMP = {"P": 1, "C": 2, "2": 2, "3": 3, "4": 4}
+
+_NAMED_FIELD = re.compile(rb" [A-Za-z_][\w.]*=[!-{}~]*")
 # Any number is let through: a die of 7 is the firmware's fault, and must not look like the link's.
-is_state = re.compile(rb"STATE(?: -?\d{1,10}){8} \|(?: -?\d{1,10}){6} \|(?: -?\d{1,10})+").fullmatch
+_NUMBER = rb"(?: -?\d{1,10})"
+_ADDED = rb"(?: [ -{}~]*)?"
+_STATE_LINE = re.compile(
+    rb"STATE(%b{8})%b \|(%b{6})%b \|(%b+)(?: (?!-?\d+(?:[ A-Za-wyz]|$))[ -~]*)?"
+    % (_NUMBER, _ADDED, _NUMBER, _ADDED, _NUMBER)
+)
+_RUNS_INTO_A_REPLY = re.compile(rb"(?<!=)(?:OK(?: \d+)?|ERR|FAULT none)$|.STATE |CHYD ")
+
+
+@lru_cache(maxsize=256)
+def _groups(line: bytes) -> tuple[bytes, ...] | None:
+    """The three known groups of a state line. Only the last may still hold added numbers."""
+    found = _STATE_LINE.fullmatch(_NAMED_FIELD.sub(b"", line))
+    return found.groups() if found and not _RUNS_INTO_A_REPLY.search(line) else None
+
+
+def is_state(line: bytes) -> bool:
+    return line.startswith(b"STATE ") and _groups(line) is not None
 
 
 class Cam(IntEnum):
@@ -68,7 +88,8 @@ class State:
 
 @lru_cache(maxsize=256)
 def decode_state(line: bytes) -> State:
-    turn, tray, scores = ([int(n) for n in group.split()] for group in line[5:].split(b"|"))
+    """Numbers that a build has added after `over` must be gone: `YachtHooks` sees to that."""
+    turn, tray, scores = ([int(n) for n in group.split()] for group in _groups(line) or ())
     purse, seat, rounds, rolls_left, busy, cam, focus, selection = turn
     try:
         phases = Cam(cam), Focus(focus)
@@ -144,11 +165,52 @@ def check_query(line: str) -> None:
         )
 
 
+def _may_change_seats(command: Command) -> bool:
+    return command.letter in ("V", "L") or (command.letter == "K" and command.number != 0)
+
+
 class YachtHooks(Hooks):
     hook_s = 0.0
     probe = _STATE
 
     _forced_rolls = 0  # Since time last passed, so certainly still in the queue.
+
+    _seats: int | None = None  # Of the game that a jump has just started.
+    _added: int | None = None  # How many numbers this build has after `over`.
+    _added_before: int = 0  # The same on the last link, since when the board may have been flashed.
+
+    def inherit(self, earlier: Hooks) -> None:
+        if isinstance(earlier, YachtHooks):
+            self._added_before = earlier._added_before if earlier._added is None else earlier._added
+
+    def without_additions(self, batch: Sequence[Command], lines: list[bytes]) -> list[bytes]:
+        lines, at = lines.copy(), 0
+        for command in batch:
+            if command.letter == "H" and (groups := _groups(lines[at])):
+                scores = groups[2].split()
+                known = scores[: len(scores) - self._count_added(groups)]
+                lines[at] = b"STATE%b |%b | %b" % (*groups[:2], b" ".join(known))
+            elif command.letter == "J" and lines[at] == b"OK":
+                self._seats = _SEATS_AFTER_JUMP.get(command.text[1:].strip()[:1])
+            elif _may_change_seats(command):
+                self._seats = None
+            at += len(command.shape)
+        return lines
+
+    def _count_added(self, groups: tuple[bytes, ...]) -> int:
+        """A number after `over` looks like a total, so count them where the seats are known.
+
+        The first count stands for the whole link, so a game with a seat too many still shows it.
+        """
+        if self._added is None:
+            turn, tray, scores = (group.split() for group in groups)
+            has_no_game = set(turn[1:4] + tray) == {b"0"}
+            seats = 0 if has_no_game else self._seats
+            if seats is None:  # A game from before the link. Only a reboot's check judges that.
+                flags = [n for n in range(len(scores) - 1) if scores[-1 - n] in (b"0", b"1")]
+                return self._added_before if self._added_before in flags else min(flags, default=0)
+            self._added = max(len(scores) - seats - 1, 0)
+        return min(self._added, len(groups[2].split()) - 1)
 
     def foresee_reply(self, command: Command) -> Command:
         if command.letter == _STATE.letter:
@@ -159,6 +221,8 @@ class YachtHooks(Hooks):
 
     def note(self, command: Command) -> None:
         super().note(command)
+        if command.letter in ("J", "V"):  # Its reply may be lost.
+            self._seats = None
         if command.letter in ("N", "V", "L"):
             self._forced_rolls = 0
         elif command.letter == "F":

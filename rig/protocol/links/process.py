@@ -38,6 +38,8 @@ _SANITIZER_REPORT = re.compile(rb"(ERROR|SUMMARY): \w+Sanitizer|: runtime error:
 class ProcessLink:
     """Starts the simulator, and ends it on `close`."""
 
+    can_lose_bytes = False
+
     def __init__(
         self,
         arguments: Sequence[str],

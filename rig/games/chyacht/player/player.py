@@ -41,7 +41,6 @@ from rig.player import DEFAULT_SEED, BasicPlayer, PlayerSettings, button_mask, c
 from rig.protocol.commands import Button
 from rig.verdict import (
     Findings,
-    FirmwareFailure,
     Mismatch,
     ModelMismatch,
     RigError,

@@ -122,6 +122,10 @@ class Expect(YachtStep):
             wanted["stats"] = self.stats.model_dump(exclude_unset=True)
         return wanted
 
+    def is_key(self, written: str, keys: tuple[str, ...]) -> bool:
+        is_box = keys[:-1] == ("boxes",)
+        return super().is_key(str(values.read_box(written)) if is_box else written, keys)
+
     def check(self, dry_run: YachtDryRun) -> None:
         dry_run.full_build |= bool(self.model_fields_set & {"can_continue", "options", "stats"})
         mode = dry_run.position.mode
