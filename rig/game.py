@@ -3,13 +3,14 @@
 import runpy
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from rig import built_in
 from rig.player import BasicPlayer, PlayerSettings
-from rig.protocol import Connection, Screenshot, commands
+from rig.protocol import Button, Connection, Screenshot, commands
 from rig.protocol.hooks import Hooks
 from rig.verdict import BadInput, Findings, RigError
 
@@ -29,7 +30,10 @@ _GAMES_THAT_SEARCH = ("CHCS", "CHCK", "CHBG", "CHWD")
 _SEARCH_S = 45.0
 _CALIBRATION_SCREENS = 4
 _TICKS_BETWEEN_SCREENS = 45
+_PRESSES_A_ROUND = 400
+_RANDOM_BUTTONS = (*Button, *[Button.A] * 4, Button.B, Button.UP, Button.DOWN, Button.RIGHT)
 
+Round = Callable[[Connection], None]
 Method = TypeVar("Method", bound=Callable[..., None])
 
 
@@ -57,12 +61,28 @@ class ScriptGuard:
 
     def after_line(self, line: str) -> None: ...
 
+    def match_flash(self) -> None:
+        """Just after `start`, write a save that is the same on every board."""
+
+    def loads_flash(self, line: str) -> bool:
+        return False
+
+    @property
+    def may_show_flash(self) -> bool:
+        """Whether the screen may depend on the save that the board started with."""
+        return False
+
 
 class Game:
     """Any CHGame game, driven by the commands that all share. A subclass knows more of one game."""
 
     id = ""  # The first word of its greeting.
     hook_seconds = Hooks.hook_s  # How much longer than other commands one of its own may take.
+
+    # For `rig compare`.
+    state_query = ""  # A command that reports the game's state, and changes nothing.
+    opening_lines: tuple[str, ...] = ()  # They seed the game, and restart its clocks.
+    reseeding_lines: ClassVar[Mapping[str, str]] = {}  # By the letter that loses the seed.
 
     # Without one, each test begins by restarting the board.
     has_known_state: ClassVar[bool] = False
@@ -117,6 +137,11 @@ class Game:
     def script_guard(self, player: Any) -> ScriptGuard:
         return ScriptGuard(player)
 
+    def random_rounds(self, random: Random) -> Iterator[Round]:
+        """Random play without end. Each round is given a game that has just started."""
+        while True:
+            yield partial(_press_at_random, random.getrandbits(64))
+
     def find_worn_flash(self, shelf: "Shelf", suspect: "Lease") -> RigError | None:
         """After a lost save: the error, if the board's chip is to blame."""
         return None
@@ -142,6 +167,21 @@ class Game:
     @staticmethod
     def config_schema() -> dict[str, Any]:
         return {}
+
+
+def _press_at_random(seed: int, connection: Connection) -> None:
+    """Each round has its own favourite buttons and pace, so that rounds go different ways."""
+    random = Random(seed)
+    weights = [random.choice([1, 1, 4]) for _ in _RANDOM_BUTTONS]
+    pauses = random.choice([0.03, 0.1, 0.4])
+    for _ in range(_PRESSES_A_ROUND):
+        first, second = random.choices(_RANDOM_BUTTONS, weights, k=2)
+        buttons = first | second if random.random() < 0.05 else first
+        # START must not be held for as long as leaves the game.
+        held = random.randint(20, 120) if random.random() < 0.04 else random.randint(1, 3)
+        rest = random.randint(10, 120) if random.random() < pauses else random.randint(1, 6)
+        connection.send(commands.buttons(buttons), commands.ticks(held))
+        connection.send(commands.buttons(0), commands.ticks(rest))
 
 
 class Games:

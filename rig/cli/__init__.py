@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 import typer
 
 from rig import built_in
-from rig.cli import camera, commands, virtual
+from rig.cli import camera, commands, compare, virtual
 from rig.jobs.cancelling import Cancellation
 from rig.verdict import RigProblem
 
 COMMANDS: dict[str, Sequence[Callable[..., None]]] = {
     "Set up": (commands.init, commands.doctor, commands.boards, camera.calibrate, commands.flash),
-    "Run and look": (commands.run, commands.report, camera.shot),
+    "Run and look": (commands.run, compare.compare, commands.report, camera.shot),
     "Tools": (virtual.virtual, commands.schema),
 }
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
-from rig.game import Game, ScriptGuard, verb
+from rig.game import Game, Round, ScriptGuard, verb
 from rig.games.chyacht import GAME_ID, known_state
+from rig.games.chyacht.flash_guard import FlashGuard
 from rig.games.chyacht.player.player import Player
 from rig.games.chyacht.project import project_config
 from rig.games.chyacht.rules import FirmwareConfig
-from rig.games.chyacht.script_guard import YachtScriptGuard, count_saves_ahead
+from rig.games.chyacht.script_guard import count_saves_ahead
 from rig.games.chyacht.wire import Cam, YachtHooks
 from rig.player import PlayerSettings
 from rig.protocol import Connection, Screenshot
@@ -33,6 +35,9 @@ class CHYacht(Game):
     has_known_state = True
     has_replay = True
     full_build_flag = "-DCHYD_FULL"
+    state_query = "H"
+    opening_lines = ("R 1", "J T")
+    reseeding_lines: ClassVar[Mapping[str, str]] = {"V": "R 1"}
 
     def __init__(self, config_file: Path | None = None, root: Path | None = None) -> None:
         self.config = project_config(config_file, root)
@@ -76,7 +81,12 @@ class CHYacht(Game):
         return Player(board, settings, findings, self.config)
 
     def script_guard(self, player: Player) -> ScriptGuard:
-        return YachtScriptGuard(player)
+        return FlashGuard(player)
+
+    def random_rounds(self, random: Random) -> Iterator[Round]:
+        from rig.games.chyacht.random_play import random_rounds
+
+        return random_rounds(random, self.config)
 
     def count_saves(self, script: "Script") -> int:
         return count_saves_ahead(script, self.config)
