@@ -14,8 +14,10 @@ from rig.games.chyacht.planned_games import plan_game, plan_jokers, with_other_c
 from rig.games.chyacht.rules import STOCK, Card
 from rig.jobs.compare.moves import Move, script_lines
 from rig.shelf.wear import Ledger
-from tests.command import PROJECT, rig  # noqa: F401
-from tests.shelf.shelves import SERIAL_1, bus  # noqa: F401
+from tests.command import PROJECT
+from tests.shelf.shelves import SERIAL_1, bus
+
+__all__ = ["bus"]
 
 TOY = PROJECT / "tests" / "games" / "toy_game.py"
 BOARD = f"usb:{SERIAL_1}"
@@ -24,9 +26,9 @@ YACHT = """\
 scenarios:
   - name: a yacht
     steps:
-      - turn: {roll: [6, 6, 6, 6, 6], score: yacht}
+      - turn: {dice: [6, 6, 6, 6, 6], box: yacht}
       - expect: {total: 50}
-      - turn: {roll: [2, 2, 2, 2, 5], score: four_kind}
+      - turn: {dice: [2, 2, 2, 2, 5], box: four_kind}
 """
 
 
@@ -127,7 +129,7 @@ def test_what_cannot_be_compared_is_refused(rig):
 
 
 def test_a_scenario_is_played_to_its_end_on_builds_that_the_model_does_not_fit(rig):
-    old = "virtual:tuning=" + file("tuned.yaml", "points: {yacht: 60}\n")
+    old = "virtual:tuning=" + file("tuned.yaml", "yacht: 60\n")
     done = rig("compare", old, f"{old},fault=four-kind-sums-four", file("a.yaml", YACHT))
     assert (done.status, "a.yaml::a yacht, line 6" in done.out) == (1, True)
 

@@ -14,7 +14,7 @@ from rig.games.chyacht.planned_games import (
     with_other_chance,
 )
 from rig.games.chyacht.random_moves import DIRECTIONS, RandomMoves
-from rig.games.chyacht.rules import FirmwareConfig
+from rig.games.chyacht.rules import Box, FirmwareConfig
 from rig.games.chyacht.rules.controls import DOWN, LEFT, RIGHT, SELECT, START, UP, A, B
 from rig.protocol.connection import Connection
 
@@ -48,7 +48,7 @@ def _activities(config: FirmwareConfig) -> list[Activity]:
         *(partial(_Session.free_game, letter=letter) for letter in _GAMES),
         *(partial(_Session.house_game, letter=letter) for letter in "PPPPPPPPC2"),
         *[_Session.joker_game, _Session.mashing, _Session.menus] * 3,
-        *[_Session.dealer_game, _Session.stakes, _Session.idling],
+        *[_Session.dealer_game, _Session.interrupted_house, _Session.stakes, _Session.idling],
     ]
 
 
@@ -110,6 +110,20 @@ class _Session(RandomMoves):
                 self._pause()
             self.watch_the_house(2000)
         self._see_the_end()
+
+    def interrupted_house(self) -> None:
+        """The dealer is paused or saved at any point of a turn, or the game is left there."""
+        self._start("C")
+        for _ in range(12):
+            if not self.state().busy:
+                self.throw()
+                self.score(self.random.choice(list(Box)))
+            self.watch_the_house(self.random.randint(40, 300))
+            while self.state().cam and self.chance(0.97):
+                self.pass_time(self.state(), hurry=True)
+            self.wait(1, 50)
+            self.random.choice([self._pause, *[self._save_and_continue] * 3, self._leave])()
+            self.watch_the_house(2000)
 
     def house_game(self, letter: str) -> None:
         self.hurry = 0.97
@@ -217,6 +231,11 @@ class _Session(RandomMoves):
         if self.chance(share):
             self.settle()
             self.random.choice([self._pause, self._save_and_continue, self._look_around])()
+
+    def _leave(self) -> None:
+        self.jump(self.random.choice("CCTE"))
+        self.wait(10, 40)
+        self.jump("C")
 
     def _look_around(self) -> None:
         self.mash(5, (*DIRECTIONS, SELECT, SELECT, B))

@@ -14,8 +14,8 @@ from rig.verdict import RigError
 
 SCRIPT, PICTURE, FILM = "repeat.script", "difference.png", "difference.gif"
 _SCALE = 2
-_FRAME_MS = 50
-_HELD_FRAMES = 20  # The film rests on the difference.
+_FRAME_MS = 80
+_HELD_FRAMES = 10  # The film rests on the difference.
 
 
 def describe(difference: Difference) -> Iterator[str]:

@@ -29,7 +29,7 @@ SIMULATOR_TICKS = 400_000
 BOARD_TICKS = 10_000
 _ATTEMPTS = 3
 _MOST_IDLE_ROUNDS = 10
-_TICKS_FILMED_AFTER = 60
+_TICKS_FILMED_AFTER = 36
 _LINES_SHOWN = 24
 
 Echo = Callable[[str], None]
@@ -148,12 +148,12 @@ class _Comparison:
         return ExitStatus.PASSED
 
     def _play_sources(self, sources: Sequence[Source]) -> None:
-        guided = 0
+        guided: list[str] = []
         can_guide = self._pair.game.id == built_in_game().id
         for source in sources:
             stop = self._play(source.name, partial(source.play, self._pair, None))
             if isinstance(stop, Stopped) and source.may_be_guided and can_guide:
-                guided += 1
+                guided.append(f"{source.name}: {stop}")
                 stop = self._play(source.name, partial(source.play, self._pair, self._guide))
             if isinstance(stop, BothFailed):
                 self._echo(f"{source.name}: both sides fail: {stop}")
@@ -162,9 +162,10 @@ class _Comparison:
                 self._echo(f"{source.name} was cut short: {stop}")
         if guided:
             self._echo(
-                f"OLD does not do what the rig expects in {guided} of the scenarios, so both sides "
-                "were also given the presses that play those on the virtual board"
+                f"OLD does not do what the rig expects in {len(guided)} of the scenarios, so both "
+                "sides were also given the presses that play those on the virtual board"
             )
+            self._echo(f"  the first was {guided[0]}")
 
     def _play_at_random(self, ticks: int, seed: int) -> None:
         pair = self._pair

@@ -14,7 +14,7 @@ from rig.verdict import RigProblem
 
 # So many of the longest lines would still fit in a pipe, so a write never waits for a read.
 _BATCH_MOVES = 36
-_FILM_FRAMES = 40
+_FILM_FRAMES = 24
 
 Frames = list[tuple[bytes, bytes]]
 
