@@ -135,6 +135,6 @@ class Mirror(Connection):
                 return pair.old.board.firmware
             case "!":
                 return None
-            case "P":
-                return Perf(0, 0, 0, 0, 0)
+            case "P":  # As a simulator answers it, with no times.
+                return Perf(0, 0, 0, self.ticks // commands.TICKS_PER_FRAME, 0)
         return True
