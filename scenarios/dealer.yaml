@@ -22,29 +22,29 @@ scenarios:
   - name: the dealer $does
     cases:
       - {does: stands on a large straight,
-         rolls: [23456], ends: 23456, box: large_straight, points: 40}
+         rolls: [23456], ends: 23456, box: large_straight, points: 40, total: 40}
       - {does: holds three of a kind and stops at a yacht,
-         rolls: [66612, 11166], ends: 66666, box: yacht, points: 50}
+         rolls: [66612, 11166], ends: 66666, box: yacht, points: 50, total: 50}
       - {does: holds the later of two equal dice,
-         rolls: [23455, 11161], ends: 23465, box: large_straight, points: 40}
+         rolls: [23455, 11161], ends: 23465, box: large_straight, points: 40, total: 40}
       - {does: draws twice to a straight,
-         rolls: [12346, 66656, 11111], ends: 12341, box: small_straight, points: 30}
+         rolls: [12346, 66656, 11111], ends: 12341, box: small_straight, points: 30, total: 30}
       - {does: lets go of a die that it held,
-         rolls: [66125, 11634, 11162], ends: 66662, box: sixes, points: 24}
+         rolls: [66125, 11634, 11162], ends: 66662, box: sixes, points: 24, total: 24}
       - {does: breaks up a full house,
-         rolls: [33355, 11111, 11111], ends: 33311, box: full_house, points: 25}
+         rolls: [33355, 11111, 11111], ends: 33311, box: full_house, points: 25, total: 25}
       - {does: takes three of a kind over a par upper box,
-         rolls: [55512, 11134, 11126], ends: 55526, box: three_kind, points: 23}
+         rolls: [55512, 11134, 11126], ends: 55526, box: three_kind, points: 23, total: 23}
       - {does: takes an upper box over four of a kind,
-         rolls: [44441, 11112, 11113], ends: 44443, box: fours, points: 16}
+         rolls: [44441, 11112, 11113], ends: 44443, box: fours, points: 16, total: 16}
       - {does: puts a middling hand in chance,
-         rolls: [12456, 12456, 12456], ends: 12456, box: chance, points: 18}
+         rolls: [12456, 12456, 12456], ends: 12456, box: chance, points: 18, total: 18}
       - {does: spends its ones on a poor hand,
-         rolls: [11256, 11256, 11256], ends: 11256, box: ones, points: 2}
+         rolls: [11256, 11256, 11256], ends: 11256, box: ones, points: 2, total: 2}
     game: {mode: dealer}
     steps:
       - turn: {dice: 12346, box: chance, dealer: $rolls}
-      - expect: {dice: $ends, totals: [16, $points]}
+      - expect: {dice: $ends, totals: [16, $total]}
       - expect: {of_seat: 2, boxes: {$box: $points}}
 
   - name: the dealer's jokers score, and pay nothing

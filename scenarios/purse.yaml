@@ -30,15 +30,15 @@ scenarios:
 
   - name: at an ante of $ante a joker pays the ante, and the upper bonus a fifth of it
     cases:
-      - {ante: 5,   purse: 506}
-      - {ante: 25,  purse: 530}
-      - {ante: 100, purse: 620}
+      - {ante: 5,   before: 500, purse: 506}
+      - {ante: 25,  before: 500, purse: 530}
+      - {ante: 100, before: 500, purse: 620}
     game: {ante: $ante}
     steps:
       - turn: {dice: 66666, box: yacht}
       - turn: {dice: 66661, box: sixes}
       - turn: {dice: 55551, box: fives}
-      - expect: {total: 94, purse: 500}
+      - expect: {total: 94, purse: $before}
       - turn: {dice: 44444, box: fours}                      # 20 + 100 + 35
       - expect: {total: 249, purse: $purse}
 
@@ -60,25 +60,25 @@ scenarios:
   # four is a joker, worth 100 more and another ante.
   - name: a solo game of $total at an ante of $ante pays $pays
     cases:
-      - {total: 259, ante: 5,   pays: 0,   purse: 501,  win: 0,   yachts: 1,
+      - {total: 259, ante: 5,   pays: 0,   purse: 501,  win: 0,   yachts: 1, record: 501,
          large: 23456, three: 12346, four: 12346, chance: 12346}
-      - {total: 260, ante: 25,  pays: 25,  purse: 530,  win: 0,   yachts: 1,
+      - {total: 260, ante: 25,  pays: 25,  purse: 530,  win: 0,   yachts: 1, record: 530,
          large: 23456, three: 12346, four: 12346, chance: 12356}
-      - {total: 299, ante: 100, pays: 100, purse: 620,  win: 0,   yachts: 1,
+      - {total: 299, ante: 100, pays: 100, purse: 620,  win: 0,   yachts: 1, record: 620,
          large: 23456, three: 66654, four: 12346, chance: 66665}
-      - {total: 300, ante: 5,   pays: 10,  purse: 511,  win: 5,   yachts: 1,
+      - {total: 300, ante: 5,   pays: 10,  purse: 511,  win: 5,   yachts: 1, record: 511,
          large: 23456, three: 66655, four: 12346, chance: 66665}
-      - {total: 349, ante: 25,  pays: 50,  purse: 580,  win: 25,  yachts: 2,
+      - {total: 349, ante: 25,  pays: 50,  purse: 580,  win: 25,  yachts: 2, record: 580,
          large: 12346, three: 66666, four: 12346, chance: 12346}
-      - {total: 350, ante: 100, pays: 300, purse: 920,  win: 200, yachts: 2,
+      - {total: 350, ante: 100, pays: 300, purse: 920,  win: 200, yachts: 2, record: 920,
          large: 12346, three: 66666, four: 12346, chance: 12356}
-      - {total: 399, ante: 5,   pays: 15,  purse: 521,  win: 10,  yachts: 2,
+      - {total: 399, ante: 5,   pays: 15,  purse: 521,  win: 10,  yachts: 2, record: 521,
          large: 23456, three: 66666, four: 12346, chance: 66554}
-      - {total: 400, ante: 25,  pays: 125, purse: 655,  win: 100, yachts: 2,
+      - {total: 400, ante: 25,  pays: 125, purse: 655,  win: 100, yachts: 2, record: 655,
          large: 23456, three: 66666, four: 12346, chance: 66654}
-      - {total: 499, ante: 5,   pays: 25,  purse: 536,  win: 20,  yachts: 3,
+      - {total: 499, ante: 5,   pays: 25,  purse: 536,  win: 20,  yachts: 3, record: 536,
          large: 23456, three: 66666, four: 22222, chance: 12346}
-      - {total: 500, ante: 100, pays: 1000, purse: 1720, win: 900, yachts: 3,
+      - {total: 500, ante: 100, pays: 1000, purse: 1720, win: 900, yachts: 3, record: 1720,
          large: 23456, three: 66666, four: 22222, chance: 12356}
     game: {ante: $ante}
     steps:
@@ -99,7 +99,7 @@ scenarios:
       - turn: {dice: $chance, box: chance}
       - expect: {total: $total, purse: $purse, round: 13, over: true}
       - expect:
-          stats: {games: 1, best: $total, yachts: $yachts, upper_bonuses: 1, best_purse: $purse,
+          stats: {games: 1, best: $total, yachts: $yachts, upper_bonuses: 1, best_purse: $record,
                   biggest_win: $win, dealer_wins: 0, dealer_losses: 0, times_broke: 0}
 
   # Both sides get the same dice until the last round. The dealer's are forced for all three
