@@ -88,7 +88,7 @@ ONLY_THE_RIG_CALLS = {
         "traced_as",
     },
     commands: {"raw", "as_heard", "within"},
-    wire: {"decode_state", "check_query"},
+    wire: {"decode_state", "is_state", "check_query"},
     Camera: {"set_shutter", "moved", "close"},
 }
 
