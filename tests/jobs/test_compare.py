@@ -55,7 +55,7 @@ def test_a_build_does_not_differ_from_itself(rig):
 
 def test_a_difference_comes_with_a_film_and_a_short_script_that_repeats_it(rig):
     old, new = toy(), toy() + " --bug"
-    done = rig("compare", old, new, "--random", 3000)
+    done = rig("compare", old, new, "--random", 600)
     assert (done.status, "the pictures differ in 512 pixels" in done.out) == (1, True)
     (folder,) = Path("reports/compare").iterdir()
     assert re.fullmatch(
@@ -152,19 +152,21 @@ def test_a_board_saves_only_with_permission_and_within_its_budget(rig, bus, tmp_
 
 @pytest.mark.slow
 @pytest.mark.parametrize("permission", [[], ["--allow-flash"]])
-def test_a_board_with_a_past_does_not_differ_from_a_blank_one(rig, bus, permission):
-    bus.attach()
+def test_a_board_with_a_past_does_not_differ_from_a_blank_one(rig, bus, tmp_path, permission):
+    flash = tmp_path / "flash"
+    bus.attach(flash_file=flash)
     game = file("game.txt", "say J O\ntap RIGHT\nsay J P\nsay A 1\nidle 30\n")
     assert rig("run", game, "out", "--board", BOARD, "--allow-flash").status == 0
+    before = flash.read_bytes()
     files = [file("a.txt", "say V\nwait 9\nsay J S\nwait 9\n"), file("a.yaml", YACHT)]
-    done = rig("compare", "virtual", BOARD, *files, "--random", 2500, *permission)
+    done = rig("compare", "virtual", BOARD, *files, "--random", 1500, *permission)
     assert done.status == 0, done
-    assert ("not compared" in done.out) == (not permission)
+    assert ("not compared" in done.out) == (flash.read_bytes() == before) == (not permission)
 
 
 @pytest.mark.slow
 def test_random_play_finds_a_planted_bug_in_a_save(rig):
-    done = rig("compare", "virtual", "virtual:fault=save-forgets-felt", "--random", 40_000)
+    done = rig("compare", "virtual", "virtual:fault=save-narrows-seat", "--random", 5000)
     assert done.status == 1
 
 

@@ -14,7 +14,7 @@ from rig.games.chyacht.planned_games import (
     with_other_chance,
 )
 from rig.games.chyacht.random_moves import DIRECTIONS, RandomMoves
-from rig.games.chyacht.rules import Box, FirmwareConfig
+from rig.games.chyacht.rules import LOWER_BOXES, Box, FirmwareConfig
 from rig.games.chyacht.rules.controls import DOWN, LEFT, RIGHT, SELECT, START, UP, A, B
 from rig.protocol.connection import Connection
 
@@ -27,7 +27,8 @@ _FADE_TICKS = 9
 
 
 def random_rounds(random: Random, config: FirmwareConfig) -> Iterator[Round]:
-    """Every activity is dealt once before any is dealt again."""
+    """After a short tour for short runs, every activity is dealt once before any is again."""
+    yield partial(_play, [_Session.tour], random.getrandbits(64), config)
     while True:
         deck = _activities(config)
         random.shuffle(deck)
@@ -71,6 +72,21 @@ class _Session(RandomMoves):
         super().__init__(connection, random)
         self._config = config
 
+    def tour(self) -> None:
+        self.hurry = 1.0
+        self.mash(12, DIRECTIONS)
+        self._start("C")
+        self._walk_the_table()
+        self.play_a_turn()
+        self.watch_the_house(2000)
+        self._pause()
+        self.change_options()
+        self._start("4")
+        self.play_a_turn()
+        self.settle()
+        self._save_and_continue()
+        self._see_the_menus()
+
     def solo_game(self, total: int | None = None, upper: int | None = None) -> None:
         self._follow("P", [plan_game(self.random, self._config, total=total, upper=upper)])
 
@@ -95,6 +111,7 @@ class _Session(RandomMoves):
     def free_game(self, letter: str) -> None:
         self.hurry = 0.6
         self._start(letter)
+        self._walk_the_table()
         for _ in range(7):
             self._between_turns(0.35)
             self.play_a_turn()
@@ -231,6 +248,13 @@ class _Session(RandomMoves):
         if self.chance(share):
             self.settle()
             self.random.choice([self._pause, self._save_and_continue, self._look_around])()
+
+    def _walk_the_table(self) -> None:
+        """To every edge of the tray and of the card."""
+        self.throw()
+        self.settle()
+        for button in (RIGHT, LEFT, UP, RIGHT, DOWN, UP, LEFT, UP, DOWN):
+            self.tap(*[button] * (len(LOWER_BOXES) + 1))
 
     def _leave(self) -> None:
         self.jump(self.random.choice("CCTE"))

@@ -155,9 +155,7 @@ class _Comparison:
             if isinstance(stop, Stopped) and source.may_be_guided and can_guide:
                 guided.append(f"{source.name}: {stop}")
                 stop = self._play(source.name, partial(source.play, self._pair, self._guide))
-            if isinstance(stop, BothFailed):
-                self._echo(f"{source.name}: both sides fail: {stop}")
-            elif stop:
+            if stop:
                 self._unfinished += 1
                 self._echo(f"{source.name} was cut short: {stop}")
         if guided:
@@ -183,9 +181,7 @@ class _Comparison:
                 break
             name = f"round {number} of random play with seed {seed}"
             if stop := self._play(name, partial(self._play_round, play, left)):
-                stops.append(
-                    f"both sides fail: {stop}" if isinstance(stop, BothFailed) else str(stop)
-                )
+                stops.append(str(stop))
             idle_rounds = idle_rounds + 1 if last_tick - pair.ticks == left else 0
             if idle_rounds == _MOST_IDLE_ROUNDS:
                 raise RigError(": ".join(["random play runs no ticks", *stops[-1:]]))

@@ -2,15 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from rig.jobs.compare.moves import Move, Seen
 from rig.jobs.compare.side import Side
 from rig.jobs.compare.simulator import SimulatorSide
-from rig.protocol.commands import Command
 from rig.protocol.screenshot import Screenshot
-from rig.verdict import RigProblem
 
 # So many of the longest lines would still fit in a pipe, so a write never waits for a read.
 _BATCH_MOVES = 36
@@ -104,7 +101,7 @@ class Pair:
             self._compare(move, where, old, new)
         old, new = olds[-1], news[-1]
         if old.failure and new.failure:
-            raise BothFailed(old.failure)
+            raise BothFailed(f"both sides fail: {old.failure}")
         if old.failure or new.failure:
             # A simulator's end may be noticed ahead of its last replies, so the whole batch counts.
             self._played += moves[min(len(olds), len(news)) - 1 :]
@@ -138,31 +135,22 @@ class Pair:
         if old.picture and new.picture:
             self.frames += 1
             self.film.append((old.picture, new.picture))
-        if old != new and (parts := self._differing_parts(move, old, new)):
+        if old != new and (parts := _differing_parts(old, new)):
             raise self._difference(old, new, parts, where)
 
     def _difference(self, old: Seen, new: Seen, parts: tuple[str, ...], where: str) -> Difference:
         return Difference(old, new, parts, self._played, self.trail, list(self.film), where)
 
-    def _differing_parts(self, move: Move, old: Seen, new: Seen) -> tuple[str, ...]:
-        are_alike = {
-            "reply": _mean_the_same(self.old.command(move.line), old.reply, new.reply),
-            "state": _mean_the_same(self.old.state_query, old.state, new.state),
-            "picture": old.picture == new.picture or not differing_pixels(old.picture, new.picture),
-        }
-        return tuple(part for part, is_alike in are_alike.items() if not is_alike)
+
+def _differing_parts(old: Seen, new: Seen) -> tuple[str, ...]:
+    differs = {
+        "reply": old.reply != new.reply,
+        "state": old.state != new.state,
+        "picture": old.picture != new.picture and differing_pixels(old.picture, new.picture),
+    }
+    return tuple(part for part in differs if differs[part])
 
 
 def differing_pixels(old: bytes, new: bytes) -> int:
     """As the panel shows them, so the order of the palette does not matter."""
     return int((Screenshot(old).picture != Screenshot(new).picture).any(axis=2).sum())
-
-
-def _mean_the_same(command: Command | None, old: Sequence[bytes], new: Sequence[bytes]) -> bool:
-    """A game that knows the reply may overlook what has been added to it."""
-    if old == new:
-        return True
-    if command and 1 < len(command.shape) == len(old) == len(new):
-        with suppress(RigProblem, ValueError):
-            return bool(command.decode(old[0]) == command.decode(new[0]))
-    return False

@@ -123,6 +123,8 @@ class Side:
         return self._ask(self.state_query) if self.state_query else ()
 
     def _ask(self, command: Command) -> tuple[bytes, ...]:
+        if command.is_repeatable:  # This leaves out what a build has added to the reply.
+            return self.board.connection.send(command._replace(decode=bytes))[0], b"OK"
         lines = self.board.connection.raw(command.text)
         return own_lines(command, (line.encode() for line in lines))
 

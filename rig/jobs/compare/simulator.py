@@ -135,7 +135,10 @@ class SimulatorSide(Side):
             return ()
         lines = tuple(reader.until(_is_answer))
         if lines not in self._states:
-            self._states[lines] = own_lines(self.state_query, lines)
+            own = list(own_lines(self.state_query, lines))
+            if own and self.state_query.shape:
+                own = self.hooks.without_additions([self.state_query], own)
+            self._states[lines] = tuple(own)
         return self._states[lines]
 
     def _wait_out(self, command: Command, reader: _Reader) -> list[bytes]:
