@@ -128,6 +128,7 @@ def test_what_cannot_be_compared_is_refused(rig):
     assert "runs TOY and NEW runs CHYD" in rig("compare", toy(), "virtual").err
 
 
+@pytest.mark.slow
 def test_a_scenario_is_played_to_its_end_on_builds_that_the_model_does_not_fit(rig):
     old = "virtual:tuning=" + file("tuned.yaml", "yacht: 60\n")
     done = rig("compare", old, f"{old},fault=four-kind-sums-four", file("a.yaml", YACHT))

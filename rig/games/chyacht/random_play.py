@@ -82,7 +82,9 @@ class _Session(RandomMoves):
         self._pause()
         self.change_options()
         self._start("4")
-        self.play_a_turn()
+        for box in self.random.sample(list(Box), 3):
+            self.throw()
+            self.score(box)
         self.settle()
         self._save_and_continue()
         self._see_the_menus()
