@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import cycle
 from random import Random
 
 from rig.game import Round
@@ -14,8 +15,9 @@ from rig.games.chyacht.planned_games import (
     with_other_chance,
 )
 from rig.games.chyacht.random_moves import DIRECTIONS, RandomMoves
-from rig.games.chyacht.rules import LOWER_BOXES, Box, FirmwareConfig
+from rig.games.chyacht.rules import LOWER_BOXES, Box, Card, Dice, FirmwareConfig
 from rig.games.chyacht.rules.controls import DOWN, LEFT, RIGHT, SELECT, START, UP, A, B
+from rig.games.chyacht.wire import Focus
 from rig.protocol.connection import Connection
 
 Activity = Callable[["_Session"], None]
@@ -86,7 +88,7 @@ class _Session(RandomMoves):
             self.throw()
             self.score(box)
         self.settle()
-        self._save_and_continue()
+        self._save_and_continue(reboots=1.0)
         self._see_the_menus()
 
     def solo_game(self, total: int | None = None, upper: int | None = None) -> None:
@@ -235,16 +237,32 @@ class _Session(RandomMoves):
         self.reboot()  # A forced roll that is left over would spoil the plan.
         self._start(letter)
         turns = [turn for each_seat in zip(*plans, strict=True) for turn in each_seat]
-        for number, (dice, box) in enumerate(turns, 1):
-            if not self.settle().busy:
+        cards = cycle([Card(self._config) for _ in plans])
+        for number, ((dice, box), card) in enumerate(zip(turns, cards, strict=False), 1):
+            is_the_dealers = letter == "C" and number % 2 == 0  # It would not wait to be forced.
+            if not is_the_dealers:
                 self._between_turns(0.3 if number == len(turns) else 0.05)
             self.throw(dice)
-            if self.chance(0.03) and not self.settle().busy:
+            if not is_the_dealers and self.chance(0.03):
+                self.settle()
                 self._save_and_continue()
+            if not is_the_dealers:
+                self._try_a_forbidden_box(card, dice)
+            if box in card.legal_boxes(dice):
+                card.score(dice, box)
             if last_purse is not None and number == len(turns):
                 self.say(wire.purse(last_purse))
             self.score(box)
         self._see_the_end()
+
+    def _try_a_forbidden_box(self, card: Card, dice: Dice) -> None:
+        forbidden = [box for box in Box if box not in card.legal_boxes(dice)]
+        to_a_joker = [box for box in forbidden if box in card.open_boxes()]
+        if forbidden and self.chance(0.4 if to_a_joker else 0.03):
+            self.settle()
+            self.say(wire.cursor(Focus.CARD, self.random.choice(to_a_joker or forbidden)))
+            self.tap(A, A)
+            self.wait(3, 30)
 
     def _between_turns(self, share: float) -> None:
         if self.chance(share):
@@ -278,10 +296,10 @@ class _Session(RandomMoves):
             self.tap(B)
             self.wait(_FADE_TICKS, 20)
 
-    def _save_and_continue(self) -> None:
+    def _save_and_continue(self, reboots: float = 0.8) -> None:
         self.tap(START, UP, A)
         self.wait(_FADE_TICKS, 30)
-        if self.chance(0.8):
+        if self.chance(reboots):
             self.reboot()
         self.tap(UP, UP, UP, A)
         self.wait(_FADE_TICKS, 20)
