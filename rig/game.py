@@ -12,7 +12,7 @@ from rig import built_in
 from rig.player import BasicPlayer, PlayerSettings
 from rig.protocol import Button, Connection, Screenshot, commands
 from rig.protocol.hooks import Hooks
-from rig.verdict import BadInput, Findings, RigError
+from rig.verdict import BadInput, Findings, FirmwareFailure, RigError, RigProblem
 
 if TYPE_CHECKING:
     from rig.camera.pictures import Picture
@@ -141,6 +141,10 @@ class Game:
         """Random play without end. Each round is given a game that has just started."""
         while True:
             yield partial(_press_at_random, random.getrandbits(64))
+
+    def look_into(self, board: "Board", failure: FirmwareFailure) -> RigProblem:
+        """A last word on a failure, which may use the board: the game may only have changed."""
+        return failure
 
     def find_worn_flash(self, shelf: "Shelf", suspect: "Lease") -> RigError | None:
         """After a lost save: the error, if the board's chip is to blame."""

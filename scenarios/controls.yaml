@@ -210,7 +210,8 @@ scenarios:
       - repeat: {times: 3, steps: [press: SELECT, see: card]}
       - expect: {seat: 1, totals: [3, 6, 9], dice: [6, 6, 6, 2, 2], rolls_left: 2, cursor: die 1}
 
-  # The pause menu: RESUME, OPTIONS, SOUND, SAVE & QUIT
+  # The menus. `cursor` goes to a row by its name, so that these hold when the rows are rearranged.
+  # After a bare press, `see: screen` requires the cursor to be drawn where the rules have it.
 
   - name: START pauses, and $button resumes
     cases: [{button: START}, {button: B}, {button: A}]
@@ -223,11 +224,12 @@ scenarios:
       - press: RIGHT
       - expect: {cursor: die 2, held: []}
 
-  - name: the pause menu wraps, and always opens on RESUME
+  - name: the pause menu wraps, and always opens on its first row
     steps:
       - roll: [6, 6, 6, 2, 2]
       - press: START
-      - repeat: {times: 4, steps: [press: DOWN]}
+      - repeat: {times: 6, steps: [press: DOWN, see: screen]}
+      - cursor: resume
       - press: A
       - press: RIGHT
       - expect: {cursor: die 2}
@@ -235,7 +237,8 @@ scenarios:
       - press: DOWN
       - press: B
       - press: START
-      - press: A
+      - see: screen
+      - press: B
       - press: RIGHT
       - expect: {cursor: die 3, held: []}
 
@@ -268,7 +271,10 @@ scenarios:
       - roll: [6, 6, 6, 2, 2]
       - press: START
       - press: [UP, DOWN]                                    # UP wins here, and wraps.
+      - see: screen
       - press: {buttons: UP, ticks: 30}                      # It does not repeat.
+      - see: screen
+      - cursor: sound
       - press: A
       - press: RIGHT
       - expect: {cursor: die 1}
@@ -281,9 +287,9 @@ scenarios:
     steps:
       - turn: {dice: [6, 6, 6, 2, 2], box: sixes}
       - press: START
-      - press: UP
+      - cursor: save_and_quit
       - press: A
-      - wait: 20
+      - see: screen
       - reboot
       - continue
       - expect: {total: 18, round: 2}
@@ -292,61 +298,65 @@ scenarios:
     steps:
       - roll: [6, 6, 6, 2, 2]
       - press: START
-      - press: DOWN
+      - cursor: options
       - press: A
-      - wait: 20
-      - press: LEFT                                          # ANTE wraps back to 100.
-      - press: DOWN
-      - press: A                                             # SPEED
-      - press: DOWN
-      - press: RIGHT                                         # FELT: blue,
-      - press: RIGHT                                         # red
-      - press: {buttons: DOWN, ticks: 28}                    # Three rows on, it wraps to ANTE.
-      - press: LEFT                                          # 25
-      - press: UP
-      - press: A                                             # BACK saves, and returns to the table.
+      - see: screen
+      - press: {buttons: DOWN, ticks: 28}                    # Three rows on,
+      - see: screen
+      - press: {buttons: DOWN, ticks: 28}                    # and round the end.
+      - see: screen
+      - press: {buttons: UP, ticks: 23}
+      - see: screen
+      - cursor: ante
+      - press: LEFT                                          # It wraps back to the highest.
+      - see: screen
+      - press: RIGHT
+      - press: RIGHT
+      - cursor: speed
+      - press: A
+      - cursor: felt
+      - press: RIGHT
+      - press: RIGHT
+      - cursor: back
+      - press: LEFT                                          # This row has no value.
+      - see: screen
+      - press: A                                             # It saves, and returns to the table.
       - wait: 20
       - press: RIGHT
       - expect: {cursor: die 2}
       - reboot
       - expect: {options: {ante: 25, speed: fast, felt: red, sound: on}}
 
-  # The title: CONTINUE, the mode, OPTIONS, STATS. Holding UP goes to the top from anywhere.
-
   - name: the title continues a game, or starts one in any mode
     steps:
       - turn: {dice: [6, 6, 6, 2, 2], box: sixes}
       - save
-      - &to_the_top {press: {buttons: UP, ticks: 40}}
+      - cursor: continue
       - press: RIGHT                                         # Off the mode, this does nothing.
       - press: START
       - wait: 20
       - turn: {dice: [2, 2, 2, 1, 3], box: twos}
       - expect: {totals: [24], purse: 495}
       - reboot
-      - *to_the_top
-      - press: DOWN
+      - cursor: new_game
       - press: RIGHT                                         # Against the dealer.
       - press: A
       - expect: {totals: [0, 0], purse: 490}                 # The ante goes before the fade.
       - wait: 20
       - reboot
-      - *to_the_top
-      - press: DOWN
+      - cursor: new_game
       - repeat: {times: 2, steps: [press: RIGHT]}
       - press: A
       - wait: 20
       - expect: {totals: [0, 0], purse: 495}                 # A party of two.
       - reboot
-      - *to_the_top
-      - press: DOWN
+      - cursor: new_game
       - press: {buttons: LEFT, ticks: 30}                    # It wraps, and does not repeat.
       - press: A
       - wait: 20
       - expect: {totals: [0, 0, 0, 0], purse: 495}
       - reboot
-      - *to_the_top
-      - press: DOWN
+      - cursor: new_game
       - repeat: {times: 8, steps: [press: RIGHT]}            # Once round, and three more.
       - press: A
       - wait: 20
@@ -356,21 +366,26 @@ scenarios:
     steps:
       - turn: {dice: [3, 3, 3, 3, 3], box: yacht}
       - save
-      - *to_the_top
-      - repeat: {times: 2, steps: [press: DOWN]}
-      - press: A                                             # OPTIONS
-      - wait: 20
+      - press: {buttons: DOWN, ticks: 40}
+      - see: screen
+      - press: {buttons: UP, ticks: 23}
+      - see: screen
+      - press: {buttons: UP, ticks: 40}
+      - see: screen
+      - cursor: options
+      - press: A
+      - cursor: ante
       - press: RIGHT
       - press: B                                             # It saves, and returns to the title.
       - wait: 20
-      - press: {buttons: DOWN, ticks: 40}                    # It stops at STATS.
+      - cursor: stats
       - press: A
       - wait: 20
       - press: {buttons: SELECT, ticks: 89}                  # One tick short of clearing them.
       - press: B
       - wait: 20
       - expect: {options: {ante: 25}, stats: {yachts: 1}}
-      - press: {buttons: DOWN, ticks: 40}
+      - cursor: stats
       - press: A
       - wait: 20
       - press: {buttons: SELECT, ticks: 90}                  # It clears them, and saves.

@@ -169,7 +169,7 @@ scenarios:
       - wait: 130
       - press: A                                             # From the result to the title.
       - wait: 130
-      - press: {buttons: UP, ticks: 40}
+      - cursor: new_game
       - press: A                                             # A new game takes the last 5.
       - wait: 20
       - expect: {purse: 0, round: 1, over: false, stats: {games: 1, times_broke: 0}}

@@ -45,8 +45,7 @@ scenarios:
     steps:
       - turn: {dice: [6, 6, 6, 2, 2], box: sixes}
       - save
-      - press: {buttons: UP, ticks: 40}
-      - press: DOWN
+      - cursor: new_game
       - press: A                                             # A new game, from the title.
       - wait: 20
       - turn: {dice: [1, 2, 3, 4, 5], box: large_straight}

@@ -77,7 +77,6 @@ NEEDS_SPACE = "a space must follow the colon"
 _LIKELY_CAUSES = (
     (r"^[ -]*\t", "a tab is used to indent, and YAML allows only spaces"),
     (r"^```", "this is a Markdown fence, which is no part of the file; remove it"),
-    (r"^(<{7}|={7}|>{7})", "a merge conflict is still marked here"),
     (r"(:|^ *-) +[>|] *[^\s#]", NO_COMPARISONS),
     (r"(^[ -]*|[{,] *)[A-Za-z_]+:[^\s/]", NEEDS_SPACE),
     (r"^ *-[A-Za-z]", "a space must follow the dash"),
@@ -93,6 +92,9 @@ def explain_syntax(error: yaml.MarkedYAMLError, text: str, path: Path) -> BadInp
     began = min(error.context_mark.line, noticed) if error.context_mark else noticed
     if "nesting depth" in str(error.problem):
         return BadInput(TOO_DEEP, path, noticed + 1)
+    if conflict := re.search("^(<{7}|={7}|>{7})", text, re.MULTILINE):
+        line = text.count("\n", 0, conflict.start()) + 1
+        return BadInput("a merge conflict is still marked here", path, line)
     context = error.context or ""
     in_block = "parsing a block" in context
     # A key without its space runs on into the next line, where the parser then stumbles.

@@ -117,6 +117,10 @@ class Runner:
             self._count_costs(board, +1)
             if outcome and not isinstance(outcome, Skip):
                 self._result.attachments = _attachments(board, outcome)
+            if isinstance(outcome, FirmwareFailure) and not isinstance(
+                outcome, Crash | SimulatorBug
+            ):
+                outcome = self._looked_into(board, outcome)
             decision = self._clear_up(board, outcome, restore=may_retry)
             if isinstance(decision, LostSave):
                 decision = self._blame_lost_save(lease, decision)
@@ -171,6 +175,16 @@ class Runner:
         if not isinstance(outcome, FirmwareFailure):
             return deferred[0]
         outcome.notes += [f"not judged: {error.cause}" for error in deferred]
+        return outcome
+
+    def _looked_into(self, board: Board, failure: FirmwareFailure) -> RigProblem:
+        try:
+            outcome = board.game.look_into(board, failure)
+        except RigProblem as problem:
+            outcome = problem
+        if outcome is not failure:
+            kept = self._result.attachments
+            self._result.attachments = [it for it in kept if it not in failure.attachments]
         return outcome
 
     def _clear_up(self, board: Board, outcome: Outcome, *, restore: bool) -> Outcome | Again:

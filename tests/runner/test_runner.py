@@ -114,7 +114,7 @@ def test_a_test_that_cannot_be_repeated_keeps_its_rig_error(shelves):
 
 def test_an_assertion_blames_the_firmware_only_if_it_is_the_tests(shelves):
     shelf = shelves.open()
-    result = run(shelf, lambda player: known_state._ask(Mock(send=lambda *batch: [None])))
+    result = run(shelf, lambda player: known_state.ask(Mock(send=lambda *batch: [None])))
     assert result.verdict is Verdict.RIG_ERROR
     assert result.summary.startswith("a bug in the rig: an assertion failed in rig.games.")
     assert run(shelf, lambda player: np.testing.assert_equal(1, 2)).verdict is Verdict.FAILED

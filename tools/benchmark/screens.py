@@ -13,29 +13,15 @@ from typing import Any
 
 import numpy as np
 
-from rig.games.chyacht.rules import STOCK, Box, Felt, Speed
-from rig.games.chyacht.virtual.drawing.screen import draw
-from rig.games.chyacht.virtual.views import TableView, View
-from rig.games.chyacht.vision.menus import OptionsReading, StatsReading, read_options, read_stats
-from rig.games.chyacht.vision.table import (
-    CardReading,
-    PlateReading,
-    TrayReading,
-    read_card,
-    read_plate,
-    read_tray,
-)
+from rig.games.chyacht.player.model import Model
+from rig.games.chyacht.player.shown import plate_fields, table_fields
+from rig.games.chyacht.rules import STOCK, Box, Card, GameState, Mode, SaveState
+from rig.games.chyacht.rules.controls import Cursor, Pad
+from rig.games.chyacht.vision.look import Shown, built_in_look
+from rig.games.chyacht.wire import decode_state
 from rig.protocol.screenshot import Screenshot
 
 Label = dict[str, Any]
-
-READERS = {
-    "options": read_options,
-    "statistics": read_stats,
-    "card": read_card,
-    "tray": read_tray,
-    "plate": read_plate,
-}
 
 
 def labelled(folder: Path, name: str) -> Iterator[tuple[Screenshot, Label]]:
@@ -44,69 +30,43 @@ def labelled(folder: Path, name: str) -> Iterator[tuple[Screenshot, Label]]:
         yield Screenshot(raw.tobytes()), json.loads(line)
 
 
-def truths(label: Label) -> dict[str, object]:
-    """What each reader should say. Those left out should say None."""
+def truths(label: Label) -> list[Shown]:
+    """What the screen shows. Two seats may be in either of two modes, so that gives two."""
     if "rolled" in label:
-        return {"plate": tuple(label["rolled"][die] for die in label["held"])}
+        return [plate_fields([label["rolled"][die] for die in label["held"]], None)]
     if "boxes" in label:
-        return _table_truths(label)
+        seats = len(decode_state(label["state"].encode()).totals)
+        return [_table_truths(label, mode) for mode in Mode if mode.seats == seats]
     if label["screen"] == "stats":
-        return {"statistics": StatsReading(**label["stats"])}
+        return [{f"statistics/{name}": value for name, value in label["stats"].items()}]
     if label["screen"] == "options":
-        options = label["options"]
-        reading = OptionsReading(
-            len(f"${options['ante']}"),
-            Speed.parse(options["speed"]),
-            Felt.parse(options["felt"]),
-            options["sound"] == "off",
-            label["row"],
-        )
-        return {"options": reading}
-    return {}
+        options = label["options"] | {"cursor": STOCK.menus.options[label["row"]]}
+        return [{f"options/{name}": value for name, value in options.items()}]
+    return []
 
 
-def _table_truths(label: Label) -> dict[str, object]:
-    turn, dice, _ = ([*map(int, part.split())] for part in label["state"][5:].split("|"))
-    boxes = list(label["boxes"])
-    if label["bonus_yachts"]:
-        boxes[Box.YACHT] += STOCK.yacht_bonus * label["bonus_yachts"]
-    upper_sum = sum(filter(None, boxes[: Box.THREE_KIND]))
-    card = CardReading(
-        tuple(boxes),
-        tuple(label.get("offers", [None] * len(boxes))),
-        label.get("seat_shown", turn[1]),
-        upper_sum if upper_sum < STOCK.upper_bonus_from else None,
-    )
-    shown = tuple(dice[:5]) if "offers" in label else ()
-    return {"card": card, "tray": TrayReading(shown, dice[5])}
+def _table_truths(label: Label, mode: Mode) -> Shown:
+    state = decode_state(label["state"].encode())
+    cards = [Card(STOCK, label["boxes"], label["bonus_yachts"])] * mode.seats
+    turn = (state.seat, state.round, state.rolls_left, state.held, state.dice)
+    model = Model(SaveState(state.purse, game=GameState(mode, cards, 0, *turn)), Pad(STOCK.timings))
+    model.cursor = Cursor(state.focus, state.selection, Box(state.selection))
+    fields = table_fields(model, label.get("seat_shown", state.seat))
+    for seat, total in enumerate(state.totals, 1):
+        fields.pop(name := f"table/total {mode} {seat}", None)
+        fields |= {name: total} if mode is not Mode.PARTY4 or total < 100 else {}
+    return fields
 
 
 def tally(folder: Path, name: str) -> dict[str, Counter[str]]:
-    """For each reader, how many of one set it read right, read wrong or could not read."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    """For each kind of field, how often the stock look read it rightly, and how often not."""
+    look, counts = built_in_look("firmware"), defaultdict[str, Counter[str]](Counter)
     for screenshot, label in labelled(folder, name):
-        expected = truths(label)
-        for what, reader in READERS.items():
-            reading: object = reader(screenshot.indices)
-            if isinstance(reading, PlateReading):
-                reading = reading.held  # The labels do not give the roll's number.
-            if reading is not None:
-                counts[what]["right" if reading == expected.get(what) else "wrong"] += 1
-            elif what in expected:
-                counts[what]["unread"] += 1
+        tries = [(look.differences(screenshot, it), it) for it in truths(label)]
+        wrong, fields = min(tries, key=lambda it: len(it[0]), default=({}, {}))
+        for field in filter(look.has, fields):
+            counts[field.split()[0]]["wrong" if field in wrong else "right"] += 1
     return dict(counts)
-
-
-def card_times_ms(repeats: int = 2000) -> tuple[float, float]:
-    """CPU time to draw a half-full card, and to read it."""
-    boxes, offers = (3, None) * 6 + (22,), (None, 8) * 6 + (None,)
-    table = TableView(0, 0, (40, 31), 7, boxes, offers, 9, (2, 2, 4, 4, 6), 3, 1, 495, 1, 0, 99)
-    started = time.process_time()
-    raws = [draw(View(table, 0, clock)) for clock in range(repeats)]
-    drawn = time.process_time()
-    for raw in raws:
-        read_card(Screenshot(raw).indices)
-    return (drawn - started) / repeats * 1000, (time.process_time() - drawn) / repeats * 1000
 
 
 def main() -> None:
@@ -115,11 +75,11 @@ def main() -> None:
     folder = parser.parse_args().recordings
     if not (folder / "tables.npz").is_file():
         parser.error(f"there are no recordings in {folder}")
-    print(f"{'set':<8}{'reader':<12}{'right':>7}{'unread':>8}{'wrong':>7}")
     for name in ("tables", "menus", "throws"):
+        started = time.process_time()
         for what, count in tally(folder, name).items():
-            print(f"{name:<8}{what:<12}{count['right']:>7}{count['unread']:>8}{count['wrong']:>7}")
-    print("a card takes {:.2f} ms to draw and {:.2f} ms to read".format(*card_times_ms()))
+            print(f"{name:<8}{what:<28}{count['right']:>7} right{count['wrong']:>5} wrong")
+        print(f"{name:<8}took {time.process_time() - started:.1f} s of processor time")
 
 
 if __name__ == "__main__":

@@ -200,4 +200,20 @@ def read(
     raise typer.Exit(read_files(throws, calibration, out or reports_folder() / "read"))
 
 
-COMMANDS = (soak, explore, selftest, replay, read)
+def learn(
+    board: BoardOption = None,
+    shelf: ShelfOption = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Default: the project's look.json.")
+    ] = None,
+    reports: ReportsOption = None,
+    fault: FaultOption = None,
+) -> None:
+    """Learn how a build that you trust looks and steers. This writes no flash."""
+    from rig.games.chyacht.learn.job import run_learn
+
+    request = shelf_request(board, shelf, faults=fault)
+    raise typer.Exit(run_learn(request, out, reports_folder(reports) / "learn", typer.echo))
+
+
+COMMANDS = (learn, soak, explore, selftest, replay, read)

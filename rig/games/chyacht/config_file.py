@@ -1,14 +1,16 @@
 """firmware.yaml: the constants of a game that its author has retuned."""
 
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import Field, create_model, field_validator
+from pydantic import AfterValidator, Field, ValidationInfo, create_model, field_validator
 
 from rig.files.models import InvalidValue, StrictModel, VersionedModel, load_model
+from rig.files.words import fold
 from rig.games.chyacht.rules import STOCK, Box, FirmwareConfig, Timings, parse_box
+from rig.games.chyacht.rules.config import NEEDED_ROWS, MenuRows
 from rig.verdict import BadInput
 
 # The upper limits are those of the save page's fields.
@@ -16,6 +18,7 @@ BoxPoints = Annotated[int, Field(ge=1, le=255)]
 Amount = Annotated[int, Field(ge=0, le=65_535)]
 Positive = Annotated[int, Field(ge=1, le=65_535)]
 Weight = Annotated[int, Field(ge=-100_000, le=100_000)]
+Rows = Annotated[tuple[Annotated[str, AfterValidator(fold)], ...], Field(max_length=20)] | None
 
 if TYPE_CHECKING:
     TimingChanges = StrictModel
@@ -35,7 +38,7 @@ class FirmwareFile(VersionedModel):
     """The game's constants, where they differ from CHYacht 0.1's."""
 
     starting_purse: Annotated[int, Field(ge=1, le=1_000_000_000)] = STOCK.starting_purse
-    antes: tuple[Positive, ...] = Field(STOCK.antes, min_length=3, max_length=3)
+    antes: tuple[Positive, ...] = Field(STOCK.antes, min_length=2, max_length=8)
     paytable: dict[Amount, Amount] = Field(
         dict(STOCK.paytable), description="Points reached in a solo game, and the antes they pay."
     )
@@ -60,7 +63,25 @@ class FirmwareFile(VersionedModel):
     house_upper_value: Weight = STOCK.house_upper_value
     house_yacht_bonus_value: Weight = STOCK.house_yacht_bonus_value
 
+    dice: Literal["predicted", "checked"] = Field(
+        STOCK.dice, description="checked takes unforced dice from the board, for another generator."
+    )
     timings: TimingChanges = Field(default_factory=TimingChanges)
+
+    title_menu: Rows = Field(None, description="Its rows, with a game to continue.")
+    pause_menu: Rows = None
+    options_menu: Rows = None
+    statistics_menu: Rows = None
+    not_shown: tuple[Annotated[str, AfterValidator(fold)], ...] = Field(
+        (), description="What the game no longer shows, as `rig learn` names it."
+    )
+
+    @field_validator("title_menu", "pause_menu", "options_menu", "statistics_menu")
+    @classmethod
+    def _has_its_rows(cls, rows: Any, about: ValidationInfo) -> Any:
+        if rows is not None:
+            MenuRows(**{str(about.field_name).removesuffix("_menu"): rows})
+        return rows
 
     @field_validator("antes")
     @classmethod
@@ -97,7 +118,9 @@ class FirmwareFile(VersionedModel):
             raise InvalidValue(cause, "starting_purse", "antes")
 
     def config(self) -> FirmwareConfig:
-        values = {name: getattr(self, name) for name in asdict(STOCK)}
+        values = {name: value for name, value in self if hasattr(STOCK, name)}
+        menus = {menu: rows for menu in NEEDED_ROWS if (rows := getattr(self, f"{menu}_menu"))}
+        values["menus"], values["stated_menus"] = MenuRows(**menus), tuple(menus)
         values["paytable"] = tuple(sorted(self.paytable.items()))
         values["house_par"] = tuple(self.house_par.get(str(b), STOCK.house_par[b]) for b in Box)
         values["timings"] = Timings(**self.timings.model_dump())

@@ -1,6 +1,6 @@
-"""CHYacht's own cases of the core's rig errors."""
+"""CHYacht's own cases of the core's errors."""
 
-from rig.verdict import Inconclusive, NeedsReset
+from rig.verdict import FirmwareFailure, Inconclusive, NeedsReset, RigError
 
 
 class WedgedCam(NeedsReset):
@@ -11,3 +11,15 @@ class UnreadableThrow(Inconclusive):
     """The dice could not be read for certain."""
 
     variation = "other shakes"
+
+
+class WrongScreen(FirmwareFailure):
+    """A screen does not show what it should. It stands once the build's look is found unchanged."""
+
+
+class ImpossibleLook(FirmwareFailure):
+    """No design would draw this, so it is never learned."""
+
+
+class CannotLearn(RigError):
+    """The rig cannot work out some part of the build by itself."""

@@ -17,7 +17,7 @@ class _StatisticsWatch(MenuWatch):
 class FlashGuard(YachtScriptGuard):
     def __init__(self, player: Player) -> None:
         super().__init__(player)
-        self._menus = self._watch = _StatisticsWatch(player.config.timings)
+        self._menus = self._watch = _StatisticsWatch(player.config)
 
     def match_flash(self) -> None:
         """Clearing the statistics saves them with the rest of the known state."""

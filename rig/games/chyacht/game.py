@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from rig.game import Game, Round, ScriptGuard, verb
 from rig.games.chyacht import GAME_ID, known_state
+from rig.games.chyacht.build import build_on
 from rig.games.chyacht.flash_guard import FlashGuard
 from rig.games.chyacht.player.player import Player
 from rig.games.chyacht.project import project_config
@@ -15,7 +16,7 @@ from rig.games.chyacht.script_guard import count_saves_ahead
 from rig.games.chyacht.wire import Cam, YachtHooks
 from rig.player import PlayerSettings
 from rig.protocol import Connection, Screenshot
-from rig.verdict import Findings, RigError
+from rig.verdict import Findings, FirmwareFailure, RigError, RigProblem
 
 if TYPE_CHECKING:
     from rig.camera.pictures import Picture
@@ -90,6 +91,9 @@ class CHYacht(Game):
 
     def count_saves(self, script: "Script") -> int:
         return count_saves_ahead(script, self.config)
+
+    def look_into(self, board: "Board", failure: FirmwareFailure) -> RigProblem:
+        return build_on(board.connection, self.config).look_into(board, failure)
 
     def find_worn_flash(self, shelf: "Shelf", suspect: "Lease") -> RigError | None:
         from rig.games.chyacht.worn_flash import WornFlashTrial

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rig.games.chyacht import wire
-from rig.games.chyacht.errors import WedgedCam
-from rig.games.chyacht.player.driver import LEAN_BUILD, PATIENCE_TICKS
-from rig.games.chyacht.player.screen_checks import OptionsOnShow, is_fading
-from rig.games.chyacht.rules import STOCK, Felt, FirmwareConfig, Mode, Options, Speed, Stats
-from rig.games.chyacht.rules.controls import OptionRow
+from rig.games.chyacht.build import Build, build_on
+from rig.games.chyacht.errors import WedgedCam, WrongScreen
+from rig.games.chyacht.player.driver import LEAN_BUILD
+from rig.games.chyacht.player.screen_checks import OptionsOnShow, read_stats, wrong_screen
+from rig.games.chyacht.rules import STOCK, Felt, FirmwareConfig, Mode, Options, Stats
+from rig.games.chyacht.rules.controls import OptionRow, TitleItem, option_presses
 from rig.games.chyacht.rules.game_state import ROUNDS
-from rig.games.chyacht.vision.menus import read_options, read_stats
+from rig.games.chyacht.vision.fields import is_fading
 from rig.games.chyacht.wire import Cam, Focus, State
 from rig.protocol import commands
 from rig.protocol.commands import Button, Command
@@ -24,12 +25,12 @@ from rig.verdict import FirmwareFailure, RigProblem, Skip
 if TYPE_CHECKING:
     from rig.camera.pictures import Picture
 
-_PROBE_PURSE = 1_000_000
+PROBE_PURSE = 90_000
 _SHAKES_TO_WAIT = 3
 _TAPS_TO_END_CAM = 45
 _TICKS_BETWEEN_TAPS = 4
-_ITEMS_BELOW_TOP = 3
 _FADES_TO_WAIT = 3  # Out and in, with one to spare.
+_STEERING = {"title/rows", "options/rows"}
 
 
 @dataclass(frozen=True)
@@ -48,33 +49,43 @@ def reach_known_state(
     directive = f"known ante={options.ante_index} speed={options.speed:d} felt={options.felt:d}"
     with connection.traced_as(directive):
         first_tick = connection.ticks
-        purse_in_flash = _end_cam(connection, config)
-        is_full_build = _has_statistics(connection)
-        reading = read_stats(connection.screenshot().indices) if is_full_build else None
-        _put_title_on_solo(connection)
+        purse_in_flash = end_cam(connection, config)
+        is_full_build = has_statistics(connection)
+        statistics = connection.screenshot() if is_full_build else None
+        choose_look(connection, build := build_on(connection, config))
+        stats = _read_stats(statistics, build) if statistics else None
+        build.doubts |= _STEERING
+        _put_title_on_solo(connection, build)
         if is_full_build:
-            _set_options(connection, options, config)
-        _tap(connection, Button.UP, times=2)
+            _set_options(connection, options, build)
+        move_on_title(connection, build, 0)
+        build.doubts -= _STEERING
         ticks_to_outlive_message = config.timings.message + 1 - (connection.ticks - first_tick)
         if ticks_to_outlive_message > 0:
             connection.tick(ticks_to_outlive_message)
         connection.send(wire.cursor(Focus.DICE, 0), wire.cursor(Focus.CARD, 0))
     if not is_full_build and options != Options():
         raise Skip(LEAN_BUILD)
-    return KnownState(is_full_build, purse_in_flash, Stats(*reading) if reading else None)
+    return KnownState(is_full_build, purse_in_flash, stats)
 
 
 def probe_full_build(connection: Connection, config: FirmwareConfig = STOCK) -> bool:
     """Whether this build saves. It leaves the board in lockstep on the title."""
-    _end_cam(connection, config)
-    is_full_build = _has_statistics(connection)
+    end_cam(connection, config)
+    is_full_build = has_statistics(connection)
     connection.send(wire.jump("T"))
     return is_full_build
 
 
 def may_be_in_play(connection: Connection, config: FirmwareConfig = STOCK) -> bool:
     """Nothing tells a game that is saved from one that is not, so any loaded game counts."""
-    return bool(connection.state().totals or read_options(connection.screenshot().indices))
+    if connection.state().totals:
+        return True
+    screenshot, looks = connection.screenshot(), build_on(connection, config).likely_looks
+    return any(
+        look.read("options/cursor", screenshot) and look.read("options/ante", screenshot)
+        for look in looks
+    )
 
 
 def restore(connection: Connection, config: FirmwareConfig = STOCK) -> None:
@@ -104,13 +115,13 @@ def screenshot_after_fade(connection: Connection, config: FirmwareConfig = STOCK
     return screenshot
 
 
-def _ask(connection: Connection, *before: Command) -> State:
+def ask(connection: Connection, *before: Command) -> State:
     state = connection.send(*before, wire.state())[-1]
     assert isinstance(state, State)
     return state
 
 
-def _tap(connection: Connection, button: Button, *, times: int = 1, then_ticks: int = 1) -> None:
+def tap(connection: Connection, button: Button, *, times: int = 1, then_ticks: int = 1) -> None:
     for _ in range(times):
         connection.send(commands.buttons(button), commands.ticks(1))
         connection.send(commands.buttons(0), commands.ticks(then_ticks))
@@ -118,7 +129,7 @@ def _tap(connection: Connection, button: Button, *, times: int = 1, then_ticks: 
 
 def _let_shake_end(connection: Connection, config: FirmwareConfig) -> None:
     """A jump before the throw would wedge the cam. Waiting for more would let the house save."""
-    state = _ask(connection, commands.lockstep(True), commands.buttons(0))
+    state = ask(connection, commands.lockstep(True), commands.buttons(0))
     for _ in range(_SHAKES_TO_WAIT):
         if state.cam not in (Cam.COMING_IN, Cam.SHAKING):
             return
@@ -126,79 +137,103 @@ def _let_shake_end(connection: Connection, config: FirmwareConfig) -> None:
         state = connection.state()
 
 
-def _end_cam(connection: Connection, config: FirmwareConfig) -> int:
+def end_cam(connection: Connection, config: FirmwareConfig) -> int:
     """Leave a party game running with the cam off, and give the purse that flash holds."""
     _let_shake_end(connection, config)
-    purse_in_flash = _ask(connection, wire.soft_reboot()).purse
+    purse_in_flash = ask(connection, wire.soft_reboot()).purse
     connection.send(wire.jump("2"), commands.ticks(1))
     for _ in range(_TAPS_TO_END_CAM):
         if connection.state().cam is Cam.OFF:
             return purse_in_flash
-        _tap(connection, Button.B, then_ticks=_TICKS_BETWEEN_TAPS)
+        tap(connection, Button.B, then_ticks=_TICKS_BETWEEN_TAPS)
     raise WedgedCam(
         "the dice cam is wedged: the game was left in the middle of a shake",
         "only a real reset frees it: switch the board off and on, or restart the simulator",
     )
 
 
-def _has_statistics(connection: Connection) -> bool:
+def has_statistics(connection: Connection) -> bool:
     """A lean build leaves that screen at once. Only just after a new game is busy free to tell."""
     connection.send(wire.jump("S"), commands.ticks(1))
     return not connection.state().busy
 
 
-def _put_title_on_solo(connection: Connection) -> None:
+def choose_look(connection: Connection, build: Build) -> None:
+    """A virtual board on a port looks like any board, but for its pictures."""
+    if build.has_chosen_look:
+        return
+    scores = [0] * len(build.likely_looks)
+    for field, letter in (("title/purse", "T"), ("table/purse", "P")):
+        connection.send(wire.purse(PROBE_PURSE), wire.jump(letter), commands.ticks(1))
+        state, screenshot = connection.send(wire.state(), commands.screenshot())
+        for place, look in enumerate(build.likely_looks):
+            scores[place] += look.read(field, screenshot) == state.purse
+    build.look, build.has_chosen_look = build.likely_looks[scores.index(max(scores))], True
+
+
+def _read_stats(screenshot: Screenshot, build: Build) -> Stats | None:
+    """Once the rig has looked into why they cannot be read, other tests go on without them."""
+    try:
+        return read_stats(screenshot, build, Stats())
+    except WrongScreen:
+        if build.diagnosis is None:
+            raise
+        build.doubts.clear()
+        return None
+
+
+def step(connection: Connection, rows_down: int) -> None:
+    tap(connection, Button.DOWN if rows_down > 0 else Button.UP, times=abs(rows_down))
+
+
+def move_on_title(connection: Connection, build: Build, goal: int) -> None:
+    """With a game in progress, and the title up."""
+    menus, field = build.config.menus, "title/cursor in_progress"
+    if "title" not in menus.wrapping:
+        step(connection, 1 - len(menus.title))
+        step(connection, goal)
+        return
+    connection.tick(1)
+    screenshot = connection.screenshot()
+    if (row := build.look.read(field, screenshot)) not in menus.title:
+        raise wrong_screen("the title", {field: "a row"}, {field: row}, screenshot, build)
+    step(connection, menus.steps("title", menus.title.index(str(row)), goal, len(menus.title)))
+
+
+def start_from_title(connection: Connection) -> Mode:
     """Nothing reports the title's mode, so start its game and count the seats."""
-    connection.send(wire.jump("T"), wire.purse(_PROBE_PURSE))
-    _tap(connection, Button.UP, times=_ITEMS_BELOW_TOP)
-    _tap(connection, Button.DOWN)
-    connection.send(commands.buttons(Button.A), commands.ticks(1))
-    state = _ask(connection, commands.buttons(0))
-    signs = (len(state.totals), state.purse != _PROBE_PURSE)
+    connection.send(wire.purse(PROBE_PURSE), commands.buttons(Button.A), commands.ticks(1))
+    state = ask(connection, commands.buttons(0))
+    signs = (len(state.totals), state.purse != PROBE_PURSE)
     modes = [mode for mode in Mode if (mode.seats, mode.is_staked) == signs]
     if not state.busy or not modes:
-        raise FirmwareFailure(f"A on the title's second item should start a game, but gave {state}")
+        raise FirmwareFailure(f"A on the title's mode should start a game, but gave {state}")
     connection.send(wire.jump("T"), commands.ticks(1))
-    _tap(connection, Button.RIGHT, times=-modes[0] % len(Mode))
+    return modes[0]
 
 
-def _set_options(connection: Connection, wanted: Options, config: FirmwareConfig) -> None:
-    _tap(connection, Button.DOWN)
-    _tap(connection, Button.A, then_ticks=config.timings.fade)  # This selects the first row.
-    deadline = connection.ticks + PATIENCE_TICKS
-    while connection.state().busy:
-        if connection.ticks > deadline:
-            raise FirmwareFailure("the title never gave way to the options")
-        connection.tick(config.timings.fade)
-    connection.send(wire.jump("O"))
-    _tap(connection, Button.UP)
-    seen = OptionsOnShow.read(connection.screenshot(), config)
-    presses = {
-        OptionRow.ANTE: (wanted.ante_index - _ante_index(connection, seen, config))
-        % len(config.antes),
-        OptionRow.SPEED: (wanted.speed - seen.speed) % len(Speed),
-        OptionRow.FELT: (wanted.felt - seen.felt) % len(Felt),
-        OptionRow.SOUND: wanted.sound != seen.sound,
-    }
-    _tap(connection, Button.DOWN)
-    if any(presses.values()):
-        for times in presses.values():
-            _tap(connection, Button.RIGHT, times=times)
-            _tap(connection, Button.DOWN)
-        seen = OptionsOnShow.read(connection.screenshot(), config)
-        if wrong := seen.differences_from(wanted, config):
+def _put_title_on_solo(connection: Connection, build: Build) -> None:
+    connection.send(wire.jump("T"))
+    move_on_title(connection, build, build.config.menus.title.index(TitleItem.NEW_GAME))
+    tap(connection, Button.RIGHT, times=-start_from_title(connection) % len(Mode))
+
+
+def _set_options(connection: Connection, wanted: Options, build: Build) -> None:
+    """This leaves the options' cursor on their first row."""
+    config, menus = build.config, build.config.menus
+    connection.send(wire.jump("O"), commands.ticks(1))
+    seen = OptionsOnShow.read(connection.screenshot(), build)
+    row = seen.row
+    presses = option_presses(seen.options, wanted, config)
+    for goal, times in (*presses.items(), (0, 0)):
+        step(connection, menus.steps("options", row, goal, len(menus.options)))
+        tap(connection, Button.RIGHT, times=times)
+        row = goal
+    if presses or seen.row:
+        seen = OptionsOnShow.read(connection.screenshot(), build)
+        if (wrong := seen.differences_from(wanted, config.antes)) or seen.row:
             raise FirmwareFailure("the options do not follow the buttons", wrong)
-        _tap(connection, Button.DOWN)
     connection.send(wire.jump("T"))  # B or BACK would save.
-
-
-def _ante_index(connection: Connection, seen: OptionsOnShow, config: FirmwareConfig) -> int:
-    ante = seen.antes[0]
-    if len(seen.antes) > 1:
-        taken = _PROBE_PURSE - _ask(connection, wire.purse(_PROBE_PURSE), wire.jump("P")).purse
-        connection.send(wire.jump("O"))
-        ante = taken if taken in seen.antes else ante
-    return config.antes.index(ante)
 
 
 FADE_IN_TICKS = 20
@@ -219,9 +254,10 @@ def show_screens(connection: Connection, config: FirmwareConfig = STOCK) -> Iter
     if not known.is_full_build:
         return
     _show(connection, "O")
-    for _ in range(OptionRow.FELT):
+    menus = build_on(connection, config).config.menus
+    for _ in range(menus.options.index(OptionRow.FELT)):
         _press(connection, Button.DOWN)
-    for felt in range(1, len(Felt) + 1):  # The last press brings back the first felt.
+    for felt in range(1, menus.felts + 1):  # The last press brings back the first felt.
         picture = _press(connection, Button.RIGHT)
         if felt < len(Felt):
             yield picture

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from rig.game import ScriptGuard
 from rig.games.chyacht import wire
-from rig.games.chyacht.known_state import reach_known_state
+from rig.games.chyacht.known_state import reach_known_state, tap
 from rig.games.chyacht.player.player import Player
-from rig.games.chyacht.rules import FirmwareConfig, Timings
+from rig.games.chyacht.rules import FirmwareConfig
 from rig.games.chyacht.rules.controls import (
     JUMP_MODES,
     JUMP_SCREENS,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from rig.scenario.script import Script
 
 
-Place = Screen | PauseItem
+Place = Screen | int  # A number is a row of the pause menu.
 
 _JUMPS = JUMP_SCREENS | dict.fromkeys(JUMP_MODES, Screen.PLAY)
 _PICK = Button.A | Button.START
@@ -38,8 +38,9 @@ _FADE_MARGIN = 2  # In case the firmware's fade has been lengthened.
 class MenuWatch:
     """It starts on the title, with the cursor on the mode and the options' on their first row."""
 
-    def __init__(self, timings: Timings) -> None:
-        self._timings = timings
+    def __init__(self, config: FirmwareConfig) -> None:
+        self._timings = config.timings
+        self._menus = config.menus
         self._places: set[Place] = {Screen.TITLE}
         self._cursor_moved: set[Place] = set()
         self._fade_left = 0
@@ -92,18 +93,19 @@ class MenuWatch:
     def _saves(self, place: Place, pressed: int) -> bool:
         if place is Screen.OPTIONS:
             return bool(pressed & Button.B or (pressed & Button.A and place in self._cursor_moved))
-        if isinstance(place, PauseItem):
-            return bool(pressed & Button.A) and _moved(place, pressed) is PauseItem.SAVE_AND_QUIT
+        if isinstance(place, int):
+            item = self._menus.pause[self._moved(place, pressed)]
+            return bool(pressed & Button.A) and item == PauseItem.SAVE_AND_QUIT
         return place is Screen.BROKE and bool(pressed & _PICK)
 
     def _leads_to(self, place: Place, pressed: int) -> set[Place]:
-        if isinstance(place, PauseItem):
-            return {_from_pause_menu(_moved(place, pressed), pressed)}
+        if isinstance(place, int):
+            return self._from_pause_menu(self._moved(place, pressed), pressed)
         if place is Screen.TITLE and pressed & _PICK:
             menus = {Screen.OPTIONS, Screen.STATS} if place in self._cursor_moved else set()
             return {Screen.PLAY, *menus}
         if place is Screen.PLAY and pressed & Button.START:
-            return {place, PauseItem.RESUME}  # It does not pause a throw or a show.
+            return {place, 0}  # It does not pause a throw or a show.
         if place is Screen.OPTIONS and self._saves(place, pressed):
             return {Screen.TITLE, Screen.PLAY, *([] if pressed & Button.B else [place])}
         if place is Screen.STATS and pressed & (Button.A | Button.B):
@@ -112,22 +114,22 @@ class MenuWatch:
             return {place, Screen.TITLE, Screen.BROKE}
         return {place}
 
+    def _moved(self, row: int, pressed: int) -> int:
+        step = -1 if pressed & Button.UP else 1 if pressed & Button.DOWN else 0
+        return self._menus.moved("pause", row, step, len(self._menus.pause))
 
-def _moved(item: PauseItem, pressed: int) -> PauseItem:
-    step = -1 if pressed & Button.UP else 1 if pressed & Button.DOWN else 0
-    return PauseItem((item + step) % len(PauseItem))
-
-
-def _from_pause_menu(item: PauseItem, pressed: int) -> Place:
-    if pressed & Button.A and item is not PauseItem.SOUND:
-        leads_to = {PauseItem.OPTIONS: Screen.OPTIONS, PauseItem.SAVE_AND_QUIT: Screen.TITLE}
-        return leads_to.get(item, Screen.PLAY)
-    return Screen.PLAY if pressed & (Button.START | Button.B) else item
+    def _from_pause_menu(self, row: int, pressed: int) -> set[Place]:
+        item = self._menus.pause[row]
+        if pressed & Button.A and item != PauseItem.SOUND:
+            leads_to = {"options": Screen.OPTIONS, "save_and_quit": Screen.TITLE}
+            anywhere: set[Place] = {*Screen, row}  # After a row of the author's own.
+            return {leads_to.get(item, Screen.PLAY)} if item in tuple(PauseItem) else anywhere
+        return {Screen.PLAY if pressed & (Button.START | Button.B) else row}
 
 
 def count_saves_ahead(script: "Script", config: FirmwareConfig) -> int:
     """Those of the menus. Only the board can say when a game is about to end."""
-    menus = MenuWatch(config.timings)
+    menus = MenuWatch(config)
     saves = buttons = 0
     for verb, arguments, _, _ in script.lines:
         if verb == "tap":
@@ -151,7 +153,7 @@ class YachtScriptGuard(ScriptGuard):
         self.connection = player.board.connection
         self._before_save: Callable[[], None] = player.board.before_save
         self._config = player.config
-        self._menus = MenuWatch(player.config.timings)
+        self._menus = MenuWatch(player.config)
         self._ending_counted = False
 
     def start(self, *, keep_fresh_boot: bool) -> None:
@@ -161,8 +163,7 @@ class YachtScriptGuard(ScriptGuard):
         if not reach_known_state(self.connection, config=self._config).is_full_build:
             self._before_save = lambda: None
         send = self.connection.send
-        send(commands.buttons(Button.DOWN), commands.ticks(1))  # From CONTINUE to the mode.
-        send(commands.buttons(0), commands.ticks(1))
+        tap(self.connection, Button.DOWN, times=self._config.menus.title.index("new_game"))
         send(wire.seed(1), wire.purse(self._config.starting_purse), wire.jump("T"))
         send(commands.ticks(1))
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from rig.games.chyacht import wire
+from rig.games.chyacht.build import GENERATOR, Build
 from rig.games.chyacht.player.comparison import differences_from, predicted_state
 from rig.games.chyacht.player.dice_checks import DiceChecks
 from rig.games.chyacht.player.following import TickStep, decoy_focus, follow
@@ -125,6 +126,7 @@ class Driver:
         saves: Saves,
         findings: Findings,
         dice_checks: DiceChecks,
+        build: Build,
         *,
         is_full_build: bool,
     ) -> None:
@@ -134,6 +136,7 @@ class Driver:
         self.saves = saves
         self.findings = findings
         self.dice_checks = dice_checks
+        self.build = build
         self.is_full_build = is_full_build
         self.has_diverged = False  # After a mismatch the model means nothing.
         self.retake = Retake(self.connection)
@@ -251,6 +254,8 @@ class Driver:
         step, self._unchecked, self._state = self._unchecked, None, state
         if self.has_diverged:
             return
+        if step and step.buttons and (menu := self.model.menu_on_show):
+            self.build.steer_by(menu, self.findings)
         mismatches = (
             follow(self.model, step, state) if step else differences_from(self.model, state)
         )
@@ -265,6 +270,9 @@ class Driver:
     def _fail(self, mismatches: list[Mismatch], state: State | None) -> None:
         self.has_diverged = True
         self._queued.clear()
+        game = self.model.save_state.game
+        if game and game.dice != self._state.dice and not self.model.source.was_forced:
+            self.build.doubts.add(GENERATOR)
         self.connection.resynchronise()
         if state is not None and self.connection.state() != state:
             raise LinkGlitch("the board gave two different states with no tick between them")

@@ -90,6 +90,8 @@ class TickStep:
 def follow(model: Model, step: TickStep, after: State) -> list[Mismatch]:
     was_fading, was_showing, cam_was_on = model.fading_to, model.showing, model.cam_on
     was_shaking = model.shaking
+    if model.save_state.config.dice == "checked":
+        model.source.observed = after.dice
     model.take_input(step.buttons, end_screen_ready=_is_end_screen_ready(model, step, after))
     for _ in range(step.ticks - 1):
         model.pad.sample(step.buttons)

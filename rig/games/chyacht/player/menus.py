@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from rig.files.words import fold, unknown
 from rig.games.chyacht.player.driver import Driver
 from rig.games.chyacht.player.pacer import Pacer
-from rig.games.chyacht.player.screen_checks import OptionsOnShow, ScreenChecks, is_fading
-from rig.games.chyacht.rules import Felt, IllegalMove, Options, Speed, Stats
+from rig.games.chyacht.player.screen_checks import OptionsOnShow, ScreenChecks
+from rig.games.chyacht.player.shown import options_fields, result_fields, title_fields
+from rig.games.chyacht.rules import IllegalMove, Options, Stats
 from rig.games.chyacht.rules.controls import (
     DOWN,
     NO_FOCUS,
@@ -18,17 +20,15 @@ from rig.games.chyacht.rules.controls import (
     UP,
     A,
     B,
-    OptionRow,
     PauseItem,
     Screen,
     TitleItem,
-    title_items,
+    option_presses,
 )
-from rig.games.chyacht.vision.menus import read_options, read_stats
-from rig.verdict import FirmwareFailure, ModelMismatch
-
-# The third item of the title is OPTIONS when there is a game to continue, and STATS when not.
-_TELLING_ITEM = 2
+from rig.games.chyacht.vision.fields import is_fading
+from rig.games.chyacht.vision.look import Shown
+from rig.protocol.screenshot import Screenshot
+from rig.verdict import ModelMismatch
 
 
 class Menus:
@@ -45,6 +45,7 @@ class Menus:
             raise IllegalMove(f"cannot save from the {self._model.screen} screen: no game is on")
         self._pause_on(PauseItem.SAVE_AND_QUIT)
         self._pick(A)
+        self.check_on_show()
 
     def continue_game(self) -> None:
         self._pacer.until_still()
@@ -52,25 +53,17 @@ class Menus:
             raise IllegalMove("cannot continue: no game is in progress")
         if self._model.screen is not Screen.TITLE:
             raise IllegalMove(f"cannot continue from the {self._model.screen} screen: save first")
-        self._title_to(0)
+        self.go_to(TitleItem.CONTINUE)
         self._pick(A)
 
     def set_options(self, wanted: Options) -> None:
-        driver, model = self._driver, self._model
+        model = self._model
         self._open_options()
-        now = model.save_state.options
-        presses = {
-            OptionRow.ANTE: (wanted.ante_index - now.ante_index)
-            % len(model.save_state.config.antes),
-            OptionRow.SPEED: (wanted.speed - now.speed) % len(Speed),
-            OptionRow.FELT: (wanted.felt - now.felt) % len(Felt),
-            OptionRow.SOUND: wanted.sound != now.sound,
-        }
-        for row, times in presses.items():
-            driver.look()
-            self._tap(DOWN, (row - model.options_menu.row) % len(OptionRow) if times else 0)
+        config = model.save_state.config
+        for row, times in option_presses(model.save_state.options, wanted, config).items():
+            self.go_to(config.menus.options[row])
             self._tap(RIGHT, times)
-        if wrong := self.read_options().differences_from(wanted, model.save_state.config):
+        if wrong := self.read_options().differences_from(wanted, config.antes):
             raise ModelMismatch("the options do not follow the buttons", wrong)
         self._pick(B)
 
@@ -83,30 +76,64 @@ class Menus:
             self._pacer.wait(2 * self._model.save_state.config.timings.fade)
             if is_fading(screenshot := self._driver.last_picture()):
                 self._driver.findings.not_applicable("the felt's colour", "the screen stayed dim")
-        seen = OptionsOnShow.read(screenshot, self._model.save_state.config)
-        self._screens.check_felt(screenshot, seen.felt)
-        return seen
+        return self._screens.read_options(screenshot)
 
     def read_stats(self) -> Stats:
         """This leaves the statistics screen up."""
         self._driver.jump(Screen.STATS)
-        return Stats(*self._screens.read_stats(self._driver.screenshot()))
+        return self._screens.read_stats(self._driver.screenshot(), self._model.save_state.stats)
 
     def title_offers_continue(self) -> bool:
-        """Found without picking the first item, which might start a new game."""
+        """The model knows, and the title is held to it."""
         self._driver.jump(Screen.TITLE)
         self._driver.run()
+        self.check_on_show()
+        if not self._screens.build.look.has("title/cursor no_game"):
+            reason = "the look was learned on a board that had a saved game"
+            self._driver.findings.not_applicable("the title without CONTINUE", reason)
+        return self._model.save_state.in_progress
+
+    def check_on_show(self) -> Screenshot:
+        """Any screen but the table itself. No ticks pass unless it is wrong at first."""
+        picture = self._driver.last_picture()
+        model, save_state = self._model, self._model.save_state
+        what = f"the {model.screen} screen"
+        if model.screen is Screen.PLAY:
+            what = "the pause menu"
+            fields: Shown = {"pause/cursor": model.pause.item(save_state)}
+        elif model.screen is Screen.TITLE:
+            row, mode = model.title.item(save_state), save_state.options.mode
+            fields = title_fields(row, mode, save_state.purse, in_progress=save_state.in_progress)
+        elif model.screen is Screen.OPTIONS:
+            fields = options_fields(save_state.options, save_state.config)
+            fields["options/cursor"] = model.options_menu.item(save_state)
+        elif model.screen is Screen.STATS and model.stats_are_known:
+            fields = {f"statistics/{name}": it for name, it in vars(save_state.stats).items()}
+        elif model.screen is Screen.RESULT:
+            fields = result_fields(model.game)
+        else:
+            raise IllegalMove(f"the rig reads nothing on {what}; take a `snapshot` of it")
+        if not any(map(self._screens.build.look.has, fields)):
+            self._driver.findings.not_applicable(what, "the look has nothing to read there")
+        return self._screens.check(what, fields, self._pacer.wait, picture)
+
+    def go_to(self, name: str) -> None:
+        """Walk the cursor to a row of the menu that is up."""
         self._driver.look()
-        cursor = self._model.title.cursor
-        self._title_to(_TELLING_ITEM)
-        self._pick(A)
-        indices = self._driver.screenshot().indices
-        offers_continue = read_options(indices) is not None
-        if not offers_continue and read_stats(indices) is None:
-            raise FirmwareFailure("the title's third item opens neither options nor statistics")
-        self._driver.jump(Screen.TITLE)
-        self._title_to(cursor)
-        return offers_continue
+        model, save_state = self._model, self._model.save_state
+        menus = save_state.config.menus
+        if model.screen is Screen.TITLE:
+            menu, rows, row = "title", model.title.items(save_state), model.title.item(save_state)
+        elif model.screen is Screen.OPTIONS:
+            menu, rows, row = "options", menus.options, model.options_menu.item(save_state)
+        elif model.screen is Screen.PLAY and model.pause.is_open:
+            menu, rows, row = "pause", menus.pause, model.pause.item(save_state)
+        else:
+            raise IllegalMove(f"cannot go to the row '{name}': no menu is up")
+        if fold(name) not in rows:
+            raise IllegalMove(unknown(f"row of the {menu} menu", name, rows))
+        rows_down = menus.steps(menu, rows.index(row), rows.index(fold(name)), len(rows))
+        self._tap(DOWN if rows_down > 0 else UP, abs(rows_down))
 
     @contextmanager
     def coming_back(self) -> Iterator[None]:
@@ -128,7 +155,7 @@ class Menus:
                 driver.place_cursor(ON_DICE, cursor.die)
                 driver.place_cursor(cursor.focus, cursor.selection)
             if pause.is_open:
-                self._pause_on(pause.item)
+                self._pause_on(pause.item(model.save_state))
         else:
             driver.jump(screen)
         driver.run()
@@ -145,21 +172,14 @@ class Menus:
         else:
             if model.screen is not Screen.TITLE:
                 driver.jump(Screen.TITLE)
-            self._title_to(title_items(model.save_state).index(TitleItem.OPTIONS))
+            self.go_to(TitleItem.OPTIONS)
         self._pick(A)
 
-    def _pause_on(self, item: PauseItem) -> None:
-        pause = self._model.pause
-        rows_up = ((pause.item if pause.is_open else PauseItem.RESUME) - item) % len(PauseItem)
-        self._tap(START, not pause.is_open)
-        rows_down = len(PauseItem) - rows_up
-        self._tap(*((UP, rows_up) if rows_up < rows_down else (DOWN, rows_down)))
-
-    def _title_to(self, index: int) -> None:
-        self._driver.look()
-        cursor = self._model.title.cursor
-        rows_down = index - (cursor if cursor < len(title_items(self._model.save_state)) else 0)
-        self._tap(DOWN if rows_down > 0 else UP, abs(rows_down))
+    def _pause_on(self, item: str) -> None:
+        """The picture is checked before any pick, since the row below may be the one that saves."""
+        self._tap(START, not self._model.pause.is_open)
+        self.go_to(item)
+        self.check_on_show()
 
     def _tap(self, button: int, times: int) -> None:
         for _ in range(times):

@@ -15,7 +15,6 @@ from rig.games.chyacht.rules.controls import (
     B,
     Cursor,
     Intent,
-    OptionRow,
     OptionsMenu,
     Pad,
     PauseItem,
@@ -25,6 +24,7 @@ from rig.games.chyacht.rules.controls import (
     TitleMenu,
 )
 from rig.games.chyacht.rules.game_state import ROUNDS
+from rig.verdict import RigError
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,12 @@ class Model:
     def is_on_table(self) -> bool:
         """The game is running: no menu, pause or fade holds it up."""
         return self.screen is Screen.PLAY and self.fading_to is None and not self.pause.is_open
+
+    @property
+    def menu_on_show(self) -> str | None:
+        if self.screen is Screen.PLAY:
+            return "pause" if self.pause.is_open else None
+        return str(self.screen) if self.screen in (Screen.TITLE, Screen.OPTIONS) else None
 
     @property
     def house_is_playing(self) -> bool:
@@ -170,20 +176,22 @@ class Model:
 
     def _open_options(self) -> None:
         self.options_opened_from = self.screen
-        self.options_menu.row = OptionRow.ANTE
+        self.options_menu.row = 0
         self.fading_to = Screen.OPTIONS
 
     def _title_input(self) -> None:
         item = self.title.steer(self.save_state, self.pad)
-        if item is TitleItem.NEW_GAME:
+        if item == TitleItem.NEW_GAME:
             self.save_state.start_game(self.save_state.options.mode)
             self.last_score = None
         if item in (TitleItem.NEW_GAME, TitleItem.CONTINUE):
             self.fading_to = Screen.PLAY
-        elif item is TitleItem.OPTIONS:
+        elif item == TitleItem.OPTIONS:
             self._open_options()
-        elif item is TitleItem.STATS:
+        elif item == TitleItem.STATS:
             self.fading_to = Screen.STATS
+        elif item:
+            raise _unknown_row("title", item)
 
     def _stats_input(self) -> None:
         if self.pad.ticks_down(SELECT) == self.save_state.config.timings.clear_stats_hold:
@@ -216,12 +224,14 @@ class Model:
 
     def _pause_input(self) -> None:
         item = self.pause.steer(self.save_state, self.pad)
-        if item is PauseItem.OPTIONS:
+        if item == PauseItem.OPTIONS:
             self._open_options()
-        elif item is PauseItem.SAVE_AND_QUIT:
+        elif item == PauseItem.SAVE_AND_QUIT:
             self.save_state.in_progress = True
             self._save()
             self.fading_to = Screen.TITLE
+        elif item:
+            raise _unknown_row("pause", item)
 
     def _cam_input(self) -> None:
         if self.shaking and self.pad.pressed & B:
@@ -246,3 +256,10 @@ class Model:
             self.seat_on_show = None
         elif self.pad.pressed & SELECT and self.seat_on_show is not None:
             self.seat_on_show = (self.seat_on_show + 1) % len(self.game.cards)
+
+
+def _unknown_row(menu: str, row: str) -> RigError:
+    return RigError(
+        f"the test picked '{row}' in the {menu} menu, and the rig does not know what that row does",
+        "move to a row by its name, with the step `cursor`, in place of counting presses",
+    )

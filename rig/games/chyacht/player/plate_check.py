@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rig.camera.pictures import encode_gif
-from rig.games.chyacht.errors import UnreadableThrow
-from rig.games.chyacht.player.screen_checks import faces_text
+from rig.games.chyacht.build import build_on
+from rig.games.chyacht.player.screen_checks import wrong_screen
+from rig.games.chyacht.player.shown import plate_fields
 from rig.games.chyacht.rules import FirmwareConfig
-from rig.games.chyacht.vision.table import read_plate
 from rig.player import Snapshots
 from rig.protocol.screenshot import Screenshot
-from rig.verdict import Attachment, FirmwareFailure, Mismatch
 
 
 def check_plate(
@@ -21,29 +19,18 @@ def check_plate(
     config: FirmwareConfig,
 ) -> int | None:
     """Gives the number of held dice that it read, or None if the throw is to go on without it."""
-    readings = (read_plate(screenshot.indices) for screenshot in screenshots)
-    votes = Counter(reading for reading in readings if reading is not None)
-    if not votes:
-        raise UnreadableThrow(
-            "the dice cam's plate could not be read in any frame",
-            "look at the pictures; if its layout has changed, change vision/layout.py to match",
-            attachments=_attachments(screenshots),
-        )
-    plate = votes.most_common(1)[0][0]  # Confetti may cross it in some frames.
-    wrong = []
-    if list(plate.held) != list(held):
-        wrong.append(("held", faces_text(held), faces_text(plate.held)))
-    if roll_number not in (None, plate.roll_number):
-        wrong.append(("roll", str(roll_number), str(plate.roll_number)))
-    if wrong:
-        raise FirmwareFailure(
-            "the firmware painted the dice cam's plate wrong",
-            [Mismatch(*each, source="screenshot shows") for each in wrong],
-            attachments=_attachments(screenshots),
-        )
-    return len(plate.held)
-
-
-def _attachments(screenshots: Sequence[Screenshot]) -> list[Attachment]:
-    pictures = [screenshot.picture for screenshot in screenshots]
-    return [Attachment("dice-frames.gif", "Each frame that was read", encode_gif(pictures, 3, 250))]
+    build = build_on(snapshots._board.connection, config)
+    expected = plate_fields(held, roll_number)
+    build.use(expected, snapshots.findings)
+    frames = [build.look.differences(screenshot, expected) for screenshot in screenshots]
+    wrong_frames = Counter(name for frame in frames for name in frame)
+    for frame, screenshot in zip(frames, screenshots, strict=True):
+        # Confetti may cross the plate, but not in most of the frames.
+        if wrong := {
+            name: it for name, it in frame.items() if 2 * wrong_frames[name] > len(frames)
+        }:
+            raise wrong_screen("the dice cam's plate", expected, wrong, screenshot, build)
+    if build.look.has("plate/die 1"):
+        return len(held)
+    snapshots.findings.not_applicable("the held dice in the dice cam", "the look has no plate")
+    return None

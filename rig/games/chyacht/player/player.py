@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from rig.games.chyacht import wire
+from rig.games.chyacht.build import build_on
 from rig.games.chyacht.known_state import reach_known_state
 from rig.games.chyacht.player import expectations, reboots
 from rig.games.chyacht.player.comparison import spell
@@ -114,7 +115,9 @@ class Player(BasicPlayer):
         self.pace: Pace = "hurried"
         self.house_legal = config.house == "legal"
         self.pages: SavePages | None = None  # As read at the last hard reboot.
-        self._screens = ScreenChecks(self.snapshots)
+        self._build = build_on(board.connection, config)
+        self._build.doubts.clear()
+        self._screens = ScreenChecks(self.snapshots, self._build)
         self._dice_checks = DiceChecks(self.findings)
         self._saves = Saves()
         self._shakes = Shakes(DEFAULT_SEED, self.settings.variant)
@@ -324,14 +327,25 @@ class Player(BasicPlayer):
         self._require_game()
         self._menus.set_options(wanted if sound is None else replace(wanted, sound=sound))
 
-    def see_tray(self) -> None:
-        self._take_turn("see the tray")
-        game = self._model.game
-        self._screens.check_tray(game.dice if game.has_rolled else (), game.held, self.wait)
+    def see_screen(self) -> None:
+        """Read whichever screen is up, and compare it with the rules and with the panel."""
+        self.settle()
+        screens = self._cards if self._model.is_on_table else self._menus
+        self.snapshots.check_panel(screens.check_on_show())
 
     def see_card(self) -> None:
-        self._take_turn("see the card")
-        self._cards.check_on_show()
+        """The same, where the screen must be the table."""
+        self._take_turn("see the table")
+        self.see_screen()
+
+    see_tray = see_card
+
+    def cursor(self, row: str) -> None:
+        """Walk to this row of the title, pause or options menu, whichever is up."""
+        self._require_game()
+        self._pacer.until_still()
+        self._menus.go_to(row)
+        self.wait(1)
 
     def snapshot(self, name: str) -> None:
         self._look()
@@ -365,7 +379,7 @@ class Player(BasicPlayer):
 
     def _set_up(self, purse: int, options: Options) -> None:
         """Reach the known state, and make the model and the parts that play one game on it."""
-        config, is_hurried = self.config, self.pace == "hurried"
+        config, is_hurried = self._build.config, self.pace == "hurried"
         start = partial(reach_known_state, self.board.connection, options, config)
         known = start()
         self._saves.note_loaded(known.purse_in_flash)
@@ -384,6 +398,7 @@ class Player(BasicPlayer):
             self._saves,
             self.findings,
             self._dice_checks,
+            self._build,
             is_full_build=known.is_full_build,
         )
         self._driver.retake.begin(start)

@@ -97,7 +97,7 @@ def _loaded_instead(state: State, saved: SaveState, saves: Saves) -> str | None:
 
 
 def _check_menus(driver: Driver, menus: Menus, saved: SaveState) -> None:
-    wrong = menus.read_options().differences_from(saved.options, saved.config)
+    wrong = menus.read_options().differences_from(saved.options, saved.config.antes)
     stats = menus.read_stats()
     require_known_stats(driver.model)
     driver.jump(Screen.TITLE)
@@ -108,3 +108,4 @@ def _check_menus(driver: Driver, menus: Menus, saved: SaveState) -> None:
         raise LostSave("the save at the end of the game was lost", notes=map(str, wrong))
     if wrong:
         raise ModelMismatch("the options or statistics did not survive the save", wrong)
+    menus.check_on_show()

@@ -1,42 +1,48 @@
-"""Reads the table and the menus from the screen, and compares them with what should be there."""
+"""Compares a screen with what should be on it, through the build's look."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from rig.camera.pictures import encode_png
+from rig.games.chyacht.build import Build
+from rig.games.chyacht.errors import WrongScreen
 from rig.games.chyacht.player.comparison import spell
-from rig.games.chyacht.rules import UPPER_BOXES, Box, Felt, FirmwareConfig, Options, Speed
-from rig.games.chyacht.rules.dice import held_indices
-from rig.games.chyacht.vision.layout import DARK_FELT, FELT_RGB444, LIGHT_FELT, WHITE, Indices
-from rig.games.chyacht.vision.menus import StatsReading, read_options, read_stats
-from rig.games.chyacht.vision.table import CardReading, TrayReading, read_card, read_tray
+from rig.games.chyacht.player.shown import describe
+from rig.games.chyacht.rules import Felt, Options, Speed, Stats
+from rig.games.chyacht.vision.fields import Value, is_fading
+from rig.games.chyacht.vision.look import Shown
 from rig.player import Snapshots
 from rig.protocol.screenshot import Screenshot
-from rig.verdict import Attachment, FirmwareFailure, Mismatch, RigError
+from rig.verdict import Attachment, Mismatch
 
 SCREEN_SAYS = "screen says"
+OPTION_FIELDS = tuple(f"options/{row}" for row in ("cursor", "ante", "speed", "felt", "sound"))
+STEP_TICKS = 4
+LONG_STEP_TICKS = 14
+PATIENCE_TICKS = 400
+
+Wait = Callable[[int], object]
 
 
 @dataclass(frozen=True)
 class OptionsOnShow:
-    antes: tuple[int, ...]  # Values are told by their width, which retuned antes may share.
-    speed: Speed
-    felt: Felt
-    sound: bool
+    options: Options
+    row: int
+    ante: int
 
     @classmethod
-    def read(cls, screenshot: Screenshot, config: FirmwareConfig) -> "OptionsOnShow":
-        reading = read_options(screenshot.indices)
-        if reading is None:
-            raise FirmwareFailure("the options screen should be up, and is not")
-        antes = tuple(ante for ante in config.antes if len(f"${ante}") == reading.ante_characters)
-        if not antes:
-            raise FirmwareFailure(
-                f"the options screen shows none of the antes {spell(config.antes)}"
-            )
-        return cls(antes, Speed(reading.speed), Felt(reading.felt), not reading.sound_off)
+    def read(cls, screenshot: Screenshot, build: Build) -> "OptionsOnShow":
+        config = build.config
+        felts = [str(Felt(felt)) for felt in range(config.menus.felts)]
+        allowed = (config.menus.options, config.antes, list(map(str, Speed)), felts, ["off", "on"])
+        places = []
+        for name, values in zip(OPTION_FIELDS, allowed, strict=True):
+            if (shown := build.look.read(name, screenshot)) not in values:
+                expected: Shown = {name: " or ".join(map(str, values))}
+                raise wrong_screen("the options screen", expected, {name: shown}, screenshot, build)
+            places.append([*values].index(shown))
+        row, ante, speed, felt, sound = places
+        return cls(Options(ante, Speed(speed), Felt(felt), bool(sound)), row, config.antes[ante])
 
     def differences(
         self,
@@ -46,10 +52,10 @@ class OptionsOnShow:
         sound: bool | None = None,
     ) -> list[Mismatch]:
         pairs = {
-            "ante": (ante, ante if ante in self.antes else self.antes[0]),
-            "speed": (None if speed is None else Speed.parse(speed), self.speed),
-            "felt": (None if felt is None else Felt.parse(felt), self.felt),
-            "sound": (sound, self.sound),
+            "ante": (ante, self.ante),
+            "speed": (None if speed is None else Speed.parse(speed), self.options.speed),
+            "felt": (None if felt is None else Felt.parse(felt), self.options.felt),
+            "sound": (sound, self.options.sound),
         }
         return [
             Mismatch(name, spell(wanted), spell(seen), source=SCREEN_SAYS)
@@ -57,198 +63,92 @@ class OptionsOnShow:
             if wanted is not None and wanted != seen
         ]
 
-    def differences_from(self, options: Options, config: FirmwareConfig) -> list[Mismatch]:
-        ante = config.antes[options.ante_index]
+    def differences_from(self, options: Options, antes: tuple[int, ...]) -> list[Mismatch]:
+        ante = antes[options.ante_index]
         return self.differences(ante, options.speed, options.felt, options.sound)
 
 
-Points = Sequence[int | None]
+def statistics_fields(build: Build) -> dict[str, str]:
+    """By the name of each statistic that this build shows."""
+    names = {name: f"statistics/{name}" for name in vars(Stats())}
+    return {name: field for name, field in names.items() if build.look.has(field)}
 
-_SOURCE = "screen shows"
+
+def read_stats(screenshot: Screenshot, build: Build, others: Stats) -> Stats:
+    """A statistic that the build does not show is taken from `others`."""
+    values = {}
+    for name, field in statistics_fields(build).items():
+        if not isinstance(shown := build.look.read(field, screenshot), int):
+            what = "the statistics screen"
+            raise wrong_screen(what, {field: "a number"}, {field: None}, screenshot, build)
+        values[name] = shown
+    return replace(others, **values)
+
+
+def wrong_screen(
+    what: str, expected: Mapping[str, Value], shown: Shown, screenshot: Screenshot, build: Build
+) -> WrongScreen:
+    build.doubts.update(shown)
+    mismatches = [
+        Mismatch(describe(name), _spell(expected[name]), _spell(value), source="screen shows")
+        for name, value in shown.items()
+    ]
+    picture = encode_png(screenshot.picture, scale=3)
+    attachment = Attachment("judged-screenshot.png", "The screenshot that was read", picture)
+    return WrongScreen(f"{what} is wrong", mismatches, attachments=[attachment])
 
 
 def faces_text(faces: Iterable[int]) -> str:
     return " ".join(map(str, faces)) or "none"
 
 
-def tray_differences(shown: TrayReading, dice: Sequence[int], held: int) -> list[Mismatch]:
-    return _unequal(
-        ("dice", faces_text(dice), faces_text(shown.dice)),
-        ("held", _positions(held), _positions(shown.held)),
-    )
-
-
-def card_differences(
-    shown: CardReading, seat: int, boxes: Points, offers: Points | None
-) -> list[Mismatch]:
-    if shown.seat not in (seat, None):
-        return _unequal(("card", f"seat {seat + 1}'s", f"seat {shown.seat + 1}'s"))
-    pairs = [(str(box), _points(boxes[box]), _points(shown.boxes[box])) for box in Box]
-    if offers is not None:
-        pairs += [(f"{box} offer", _offer(offers[box]), _offer(shown.offers[box])) for box in Box]
-    if shown.upper_sum is not None:
-        upper_sum = sum(boxes[box] or 0 for box in UPPER_BOXES)
-        pairs.append(("upper sum", str(upper_sum), str(shown.upper_sum)))
-    return _unequal(*pairs)
-
-
-def is_fading(screenshot: Screenshot) -> bool:
-    return bool((screenshot.palette[WHITE] != 255).any())
-
-
-def felt_differences(screenshot: Screenshot, felt: int) -> list[Mismatch]:
-    """Nothing during a fade, which changes every colour."""
-    if is_fading(screenshot):
-        return []
-    colours = [
-        int(red) << 8 | int(green) << 4 | int(blue) for blue, green, red in screenshot.palette // 17
-    ]
-    shown = tuple(colours[DARK_FELT : LIGHT_FELT + 1])
-    return _unequal(("felt", _felt(FELT_RGB444[felt]), _felt(shown)))
-
-
-def _felt(shades: tuple[int, ...]) -> str:
-    if shades in FELT_RGB444:
-        return str(Felt(FELT_RGB444.index(shades)))
-    return " ".join(f"#{shade:03X}" for shade in shades)
-
-
-def _unequal(*pairs: tuple[str, str, str]) -> list[Mismatch]:
-    return [
-        Mismatch(field, expected, actual, source=_SOURCE)
-        for field, expected, actual in pairs
-        if expected != actual
-    ]
-
-
-def _positions(held: int) -> str:
-    return faces_text(die + 1 for die in held_indices(held))
-
-
-def _points(points: int | None) -> str:
-    return "open" if points is None else str(points)
-
-
-def _offer(points: int | None) -> str:
-    return "none" if points is None else str(points)
-
-
-Wait = Callable[[int], object]
-Reading = TypeVar("Reading")
-
-STEP_TICKS = 4
-LONG_STEP_TICKS = 14
-PATIENCE_TICKS = 400
-# One dash of confetti can turn a 0 into an 8, but it does not stay there.
-AGREEING_LOOKS = 3
-
-
-@dataclass(frozen=True)
-class Seen(Generic[Reading]):
-    reading: Reading
-    screenshot: Screenshot
-
-
-@dataclass(frozen=True)
-class ScreenReader(Generic[Reading]):
-    what: str
-    reader: Callable[[Indices], Reading | None]
-
-    def until_steady(
-        self,
-        snapshots: Snapshots,
-        wait: Wait,
-        is_expected: Callable[[Reading], bool],
-        first: Screenshot | None = None,
-    ) -> Seen[Reading]:
-        """The first reading that is expected, or else one that several looks in a row agree on."""
-        last: Reading | None = None
-        agreeing = waited = 0
-        screenshot = first or snapshots.screenshot()
-        while True:
-            reading = self.reader(screenshot.indices)
-            agreeing = agreeing + 1 if reading == last else 1
-            if reading is not None and (agreeing == AGREEING_LOOKS or is_expected(reading)):
-                return Seen(reading, screenshot)
-            if waited >= PATIENCE_TICKS:
-                raise unreadable(f"{self.what} could not be read in {waited} ticks", screenshot)
-            # A screenshot costs a board more than a dozen ticks do.
-            is_long_hidden = reading is None and agreeing > 2
-            ticks = LONG_STEP_TICKS if is_long_hidden else STEP_TICKS
-            wait(ticks)
-            last, waited, screenshot = reading, waited + ticks, snapshots.screenshot()
-
-
-def unreadable(cause: str, screenshot: Screenshot) -> RigError:
-    return RigError(
-        cause,
-        "look at the picture: if another screen or a menu is up, leave it before this step; "
-        "if the firmware's layout has changed, change vision/layout.py to match",
-        attachments=[as_read(screenshot, "The screenshot that could not be read")],
-    )
-
-
-def as_read(screenshot: Screenshot, caption: str) -> Attachment:
-    return Attachment("judged-screenshot.png", caption, encode_png(screenshot.picture, scale=3))
-
-
-_TRAY = ScreenReader("the tray", read_tray)
-_CARD = ScreenReader("the card", read_card)
+def _spell(value: Value) -> str:
+    return "nothing" if value is None else str(value)
 
 
 class ScreenChecks:
-    """Seats count from 0 here. `wait(ticks)` runs the game on, so that a banner can clear."""
-
-    def __init__(self, snapshots: Snapshots) -> None:
+    def __init__(self, snapshots: Snapshots, build: Build) -> None:
         self.snapshots = snapshots
+        self.build = build
 
-    def check_tray(self, dice: Sequence[int], held_mask: int, wait: Wait) -> None:
-        """No dice means that the tray should show its message."""
-        differences = partial(tray_differences, dice=dice, held=held_mask)
-        seen = _TRAY.until_steady(self.snapshots, wait, lambda tray: not differences(tray))
-        if wrong := differences(seen.reading):
-            picture = as_read(seen.screenshot, "The tray, as it was read")
-            raise FirmwareFailure("the tray is wrong", wrong, attachments=[picture])
-        self.snapshots.check_panel(seen.screenshot)
+    def check(
+        self, what: str, expected: Shown, wait: Wait, first: Screenshot | None = None
+    ) -> Screenshot:
+        """Look until all is as expected, since a banner may lie across it. `wait` runs ticks."""
+        self.use(expected)
+        screenshot = first or self.snapshots.screenshot()
+        nearest: tuple[Shown, Screenshot] | None = None
+        waited = 0
+        while wrong := self.build.look.differences(screenshot, expected):
+            if nearest is None or len(wrong) <= len(nearest[0]):
+                nearest = wrong, screenshot
+            if waited >= PATIENCE_TICKS:
+                raise wrong_screen(what, expected, *nearest, self.build)
+            # A screenshot costs a board more than a dozen ticks do.
+            ticks = STEP_TICKS if waited < 2 * STEP_TICKS else LONG_STEP_TICKS
+            wait(ticks)
+            waited, screenshot = waited + ticks, self.snapshots.screenshot()
+        return screenshot
 
-    def check_card(
-        self,
-        seat: int,
-        boxes: Points,
-        offers: Points | None,
-        wait: Wait,
-        camera: bool = True,
-        failure: type[FirmwareFailure] = FirmwareFailure,
-        first: Screenshot | None = None,
-    ) -> None:
-        """Check the card on show. Offers of None are not checked. `first` saves a screenshot."""
-        differences = partial(card_differences, seat=seat, boxes=boxes, offers=offers)
-        seen = _CARD.until_steady(self.snapshots, wait, lambda card: not differences(card), first)
-        if wrong := differences(seen.reading):
-            picture = as_read(seen.screenshot, "The card, as it was read")
-            raise failure(f"seat {seat + 1}'s card is wrong", wrong, attachments=[picture])
-        if camera:
-            self.snapshots.check_panel(seen.screenshot)
+    def use(self, expected: Mapping[str, object]) -> None:
+        self.build.use(expected, self.snapshots.findings)
 
-    def read_card(self, wait: Wait, seat: int | None = None) -> tuple[int | None, ...]:
-        """The thirteen boxes as lettered. With a seat, the card on show must be that seat's."""
-        seen = _CARD.until_steady(self.snapshots, wait, lambda _: False)
-        boxes = seen.reading.boxes
-        if seat is not None and seen.reading.seat not in (seat, None):
-            raise FirmwareFailure(
-                "another seat's card is on show",
-                card_differences(seen.reading, seat, boxes, None),
-                attachments=[as_read(seen.screenshot, "The card, as it was read")],
-            )
-        return boxes
+    def read_options(self, screenshot: Screenshot) -> OptionsOnShow:
+        """This checks the felt's colours too, unless a fade has changed them all."""
+        self.build.doubts.update(OPTION_FIELDS)
+        self.use(dict.fromkeys(OPTION_FIELDS))
+        seen = OptionsOnShow.read(screenshot, self.build)
+        if not is_fading(screenshot):
+            self.use(expected := {"options/colours": str(seen.options.felt)})
+            if wrong := self.build.look.differences(screenshot, expected):
+                raise wrong_screen("the felt", expected, wrong, screenshot, self.build)
+        return seen
 
-    def read_stats(self, screenshot: Screenshot) -> StatsReading:
-        reading = read_stats(screenshot.indices)
-        if reading is None:
-            raise unreadable("the statistics could not be read", screenshot)
-        return reading
-
-    def check_felt(self, screenshot: Screenshot, felt: int) -> None:
-        if wrong := felt_differences(screenshot, felt):
-            picture = as_read(screenshot, "The screenshot whose palette was read")
-            raise FirmwareFailure("the felt is the wrong colour", wrong, attachments=[picture])
+    def read_stats(self, screenshot: Screenshot, others: Stats) -> Stats:
+        fields = statistics_fields(self.build)
+        self.build.doubts.update(fields.values())
+        self.build.steer_by("statistics", self.snapshots.findings)
+        self.use({f"statistics/{name}": None for name in vars(others)})
+        for name in vars(others).keys() - fields.keys():
+            self.snapshots.findings.not_applicable(f"the statistic {name}", "it is not shown")
+        return read_stats(screenshot, self.build, others)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from rig.games.chyacht.player.driver import Driver
 from rig.games.chyacht.player.pacer import Pacer
-from rig.games.chyacht.player.screen_checks import ScreenChecks
+from rig.games.chyacht.player.screen_checks import STEP_TICKS, ScreenChecks
+from rig.games.chyacht.player.shown import seat_name, table_fields
 from rig.games.chyacht.rules import Box, IllegalMove
-from rig.games.chyacht.rules.card import BOXES
 from rig.games.chyacht.rules.controls import (
     DOWN,
     LEFT,
@@ -24,7 +24,7 @@ from rig.games.chyacht.rules.controls import (
     Pad,
 )
 from rig.games.chyacht.rules.dice import DICE_COUNT, held_indices
-from rig.games.chyacht.vision.table import read_card
+from rig.protocol.screenshot import Screenshot
 
 _CANCEL_AFTER_TICKS = 8
 
@@ -153,31 +153,32 @@ class Cards:
         self._wait = pacer.wait
         self._screens = screens
 
-    def check_on_show(self) -> None:
-        game, seat = self._model.game, self._seat_on_show()
-        card = game.cards[seat]
-        points = card.offers(game.dice) if game.has_rolled else {}
-        offers = [points.get(box) for box in BOXES] if seat == game.seat else None
-        self._screens.check_card(seat, card.lettered(), offers, self._wait)
+    def check_on_show(self) -> Screenshot:
+        """All of the table: the wall, the card, the tray, the purse and the cursor."""
+        picture = self._driver.last_picture()
+        fields = table_fields(self._model, self._seat_on_show())
+        return self._screens.check("the table", fields, self._wait, picture)
 
     def check_all(self) -> None:
-        game, first = self._model.game, self._seat_on_show()
-        for offset in range(len(game.cards)):
-            seat = (first + offset) % len(game.cards)
-            self._select(seat)
-            boxes, picture = game.cards[seat].lettered(), self._driver.last_picture()
-            self._screens.check_card(seat, boxes, None, self._wait, camera=False, first=picture)
+        seats, first = len(self._model.game.cards), self._seat_on_show()
+        for offset in range(seats):
+            self._select((first + offset) % seats)
+            self.check_on_show()
         self._show(first)
 
     def read(self, seat: int) -> tuple[int | None, ...]:
+        """The thirteen boxes as lettered, once the screen is seen to agree with the model."""
         seats = len(self._model.game.cards)
         if not 0 <= seat < seats:
             raise IllegalMove(f"there is no seat {seat + 1}: this game has {seats}")
+        if not self._screens.build.look.has("table/box ones"):
+            self._driver.findings.not_applicable("the boxes", "the look has no card")
         first = self._seat_on_show()
         self._show(seat)
-        lettered = self._screens.read_card(self._wait, seat)
+        self.check_on_show()
+        self._wait(2 * STEP_TICKS)  # Goldens that were taken after this step count on these ticks.
         self._show(first)
-        return lettered
+        return self._model.game.cards[seat].lettered()
 
     def _show(self, seat: int) -> None:
         self._select(seat)
@@ -190,8 +191,8 @@ class Cards:
     def _seat_on_show(self) -> int:
         model = self._model
         if model.seat_on_show is None:
-            self._screens.read_card(self._wait)  # This waits until nothing lies across the card.
-            reading = read_card(self._driver.connection.screenshot().indices)
-            seat = reading.seat if reading else None
-            model.seat_on_show = model.game.seat if seat is None else seat
+            game, screenshot = model.game, self._driver.last_picture()
+            other = self._screens.build.look.read(f"table/card {game.mode}", screenshot)
+            seats = (seat for seat in range(len(game.cards)) if seat_name(seat) == other)
+            model.seat_on_show = next(seats, game.seat)
         return model.seat_on_show

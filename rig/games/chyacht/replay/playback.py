@@ -173,7 +173,10 @@ class Playback:
             return
         if say.text != "H":
             self._last_sent = say.text
-        reply = self._connection.raw(say.text)
+        if say.text == "H" and say.replies[0][1].startswith("STATE"):
+            reply = [str(self._connection.state()), "OK"]  # Without any fields that a build adds.
+        else:
+            reply = self._connection.raw(say.text)
         surplus = len(reply) - len(say.replies)
         recorded_lines = say.replies + [(say.line, "nothing more")] * surplus
         actual_lines = reply + ["nothing"] * -surplus

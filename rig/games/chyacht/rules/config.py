@@ -1,7 +1,10 @@
 """Every constant of the game that its author might retune."""
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from rig.games.chyacht.vision.look import Look
 
 # These measure how long a button is held, so slower animations leave them alone.
 _BUTTON_TIMINGS = {"repeat_start", "repeat_every", "clear_stats_hold", "leave_game_hold"}
@@ -44,6 +47,56 @@ class Timings:
         return replace(self, **{n: max(1, round(getattr(self, n) * factor)) for n in names})
 
 
+# The rows that a menu must have. Any name that is not one of the stock menu's is a row of the
+# author's own, which the rig only steps over.
+NEEDED_ROWS = {
+    "title": ("continue", "new_game", "options", "stats"),
+    "pause": ("resume", "options", "save_and_quit"),
+    "options": ("ante", "speed", "felt", "sound"),
+    "statistics": (),
+}
+
+
+@dataclass(frozen=True)
+class MenuRows:
+    """Each menu's rows, from the top."""
+
+    title: tuple[str, ...] = NEEDED_ROWS["title"]
+    pause: tuple[str, ...] = ("resume", "options", "sound", "save_and_quit")
+    options: tuple[str, ...] = (*NEEDED_ROWS["options"], "back")
+    statistics: tuple[str, ...] = (
+        "games",
+        "best",
+        "yachts",
+        "upper_bonuses",
+        "dealer_wins",
+        "dealer_losses",
+        "best_purse",
+        "biggest_win",
+        "times_broke",
+    )
+    wrapping: tuple[str, ...] = ("pause", "options")  # These go round from the last row.
+    felts: int = 4
+
+    def __post_init__(self) -> None:
+        for menu, needed in NEEDED_ROWS.items():
+            rows = getattr(self, menu)
+            if missing := [row for row in needed if row not in rows]:
+                raise ValueError(f"the {menu} menu lacks the row {missing[0]}")
+            if len(set(rows)) < len(rows):
+                raise ValueError(f"the {menu} menu names a row twice")
+        if self.felts < 4:
+            raise ValueError("there must be four felts or more")
+
+    def moved(self, menu: str, row: int, step: int, rows: int) -> int:
+        return (row + step) % rows if menu in self.wrapping else min(max(row + step, 0), rows - 1)
+
+    def steps(self, menu: str, row: int, goal: int, rows: int) -> int:
+        """The fewest presses that get there: of DOWN, or of UP if negative."""
+        down = goal - row
+        return min(down % rows, down % rows - rows, key=abs) if menu in self.wrapping else down
+
+
 @dataclass(frozen=True)
 class FirmwareConfig:
     starting_purse: int = 500
@@ -69,7 +122,17 @@ class FirmwareConfig:
     house_upper_value: int = 15
     house_yacht_bonus_value: int = 1000
 
+    dice: Literal["predicted", "checked"] = "predicted"  # Whether the generator is the rig's.
     timings: Timings = field(default_factory=Timings)
+
+    menus: MenuRows = MenuRows()
+    stated_menus: tuple[str, ...] = ()  # Those that firmware.yaml gives, and no look overrules.
+    not_shown: tuple[str, ...] = ()  # Kinds of field that the game no longer has.
+    look: "Look | None" = field(default=None, compare=False, repr=False)  # The project's own.
+
+    def with_menus(self, learned: MenuRows) -> "FirmwareConfig":
+        stated = {menu: getattr(self.menus, menu) for menu in self.stated_menus}
+        return replace(self, menus=replace(learned, **stated))
 
     def retimed(self, factor: float) -> "FirmwareConfig":
         return replace(self, timings=self.timings.retimed(factor))

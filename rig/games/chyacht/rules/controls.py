@@ -1,13 +1,13 @@
 """What the buttons mean on each screen."""
 
 from dataclasses import dataclass
-from enum import Enum, IntEnum, StrEnum, auto
+from enum import Enum, StrEnum, auto
 
 from rig.games.chyacht.rules.card import LOWER_BOXES, UPPER_BOXES, Box
-from rig.games.chyacht.rules.config import Timings
+from rig.games.chyacht.rules.config import FirmwareConfig, MenuRows, Timings
 from rig.games.chyacht.rules.dice import DICE_COUNT
 from rig.games.chyacht.rules.game_state import GameState, Mode
-from rig.games.chyacht.rules.save_state import Felt, SaveState, Speed
+from rig.games.chyacht.rules.save_state import Felt, Options, SaveState, Speed
 
 A, B, UP, DOWN, LEFT, RIGHT, START, SELECT = BUTTONS = tuple(1 << bit for bit in range(8))
 
@@ -157,46 +157,52 @@ class Cursor:
             self.box = column[min(row, len(column) - 1)]
 
 
-class TitleItem(Enum):
+class TitleItem(StrEnum):
     CONTINUE = auto()
     NEW_GAME = auto()
     OPTIONS = auto()
     STATS = auto()
 
 
-class OptionRow(IntEnum):
-    ANTE = 0
-    SPEED = 1
-    FELT = 2
-    SOUND = 3
-    BACK = 4
+class OptionRow(StrEnum):
+    ANTE = auto()
+    SPEED = auto()
+    FELT = auto()
+    SOUND = auto()
+    BACK = auto()
 
 
-class PauseItem(IntEnum):
-    RESUME = 0
-    OPTIONS = 1
-    SOUND = 2
-    SAVE_AND_QUIT = 3
+class PauseItem(StrEnum):
+    RESUME = auto()
+    OPTIONS = auto()
+    SOUND = auto()
+    SAVE_AND_QUIT = auto()
 
 
-def title_items(save_state: SaveState) -> tuple[TitleItem, ...]:
-    return tuple(TitleItem)[0 if save_state.in_progress else 1 :]
+def title_items(menus: MenuRows, *, in_progress: bool) -> tuple[str, ...]:
+    return tuple(row for row in menus.title if in_progress or row != TitleItem.CONTINUE)
 
 
 @dataclass
 class TitleMenu:
     cursor: int = 0
 
-    def steer(self, save_state: SaveState, pad: Pad) -> TitleItem | None:
+    def items(self, save_state: SaveState) -> tuple[str, ...]:
+        return title_items(save_state.config.menus, in_progress=save_state.in_progress)
+
+    def item(self, save_state: SaveState) -> str:
+        """A cursor that was left past the end goes to the top."""
+        items = self.items(save_state)
+        return items[self.cursor if self.cursor < len(items) else 0]
+
+    def steer(self, save_state: SaveState, pad: Pad) -> str | None:
         """Take one tick of input, and give the item that was picked."""
-        items = title_items(save_state)
-        if self.cursor >= len(items):
-            self.cursor = 0
-        if pad.repeating & UP:
-            self.cursor = max(self.cursor - 1, 0)
-        if pad.repeating & DOWN:
-            self.cursor = min(self.cursor + 1, len(items) - 1)
-        if items[self.cursor] is TitleItem.NEW_GAME:
+        items, menus = self.items(save_state), save_state.config.menus
+        self.cursor = items.index(self.item(save_state))
+        for button, step in ((UP, -1), (DOWN, 1)):
+            if pad.repeating & button:
+                self.cursor = menus.moved("title", self.cursor, step, len(items))
+        if items[self.cursor] == TitleItem.NEW_GAME:
             step = direction(pad.pressed, LEFT, RIGHT)
             save_state.options.mode = Mode((save_state.options.mode + step) % len(Mode))
         return items[self.cursor] if pad.pressed & (A | START) else None
@@ -204,49 +210,70 @@ class TitleMenu:
 
 @dataclass
 class OptionsMenu:
-    row: OptionRow = OptionRow.ANTE
+    row: int = 0
+
+    def item(self, save_state: SaveState) -> str:
+        return save_state.config.menus.options[self.row]
 
     def steer(self, save_state: SaveState, pad: Pad) -> bool:
         """Take one tick of input. True means save and leave."""
+        menus = save_state.config.menus
         down = bool(pad.repeating & DOWN) - bool(pad.repeating & UP)
-        self.row = OptionRow((self.row + down) % len(OptionRow))
+        self.row = menus.moved("options", self.row, down, len(menus.options))
         if step := direction(pad.pressed, LEFT, RIGHT | A):
             self.cycle(save_state, step)
-        return bool(pad.pressed & B or (pad.pressed & A and self.row is OptionRow.BACK))
+        is_on_back = self.item(save_state) == OptionRow.BACK
+        return bool(pad.pressed & B or (pad.pressed & A and is_on_back))
 
     def cycle(self, save_state: SaveState, step: int) -> None:
-        options = save_state.options
-        if self.row is OptionRow.ANTE:
-            options.ante_index = (options.ante_index + step) % len(save_state.config.antes)
-        elif self.row is OptionRow.SPEED:
+        options, config, item = save_state.options, save_state.config, self.item(save_state)
+        if item == OptionRow.ANTE:
+            options.ante_index = (options.ante_index + step) % len(config.antes)
+        elif item == OptionRow.SPEED:
             options.speed = Speed((options.speed + step) % len(Speed))
-        elif self.row is OptionRow.FELT:
-            options.felt = Felt((options.felt + step) % len(Felt))
-        elif self.row is OptionRow.SOUND:
+        elif item == OptionRow.FELT:
+            options.felt = Felt((options.felt + step) % config.menus.felts)
+        elif item == OptionRow.SOUND:
             options.sound = not options.sound
+
+
+def option_presses(now: Options, wanted: Options, config: FirmwareConfig) -> dict[int, int]:
+    """For each row that must change, from the top: the presses of RIGHT that it takes."""
+    presses = {
+        OptionRow.ANTE: (wanted.ante_index - now.ante_index) % len(config.antes),
+        OptionRow.SPEED: (wanted.speed - now.speed) % len(Speed),
+        OptionRow.FELT: (wanted.felt - now.felt) % config.menus.felts,
+        OptionRow.SOUND: int(wanted.sound != now.sound),
+    }
+    rows = {config.menus.options.index(row): times for row, times in presses.items() if times}
+    return dict(sorted(rows.items()))
 
 
 @dataclass
 class PauseMenu:
     is_open: bool = False
-    item: PauseItem = PauseItem.RESUME
+    row: int = 0
 
     def open(self) -> None:
-        self.is_open = True
-        self.item = PauseItem.RESUME
+        self.is_open, self.row = True, 0
 
-    def steer(self, save_state: SaveState, pad: Pad) -> PauseItem | None:
+    def item(self, save_state: SaveState) -> str:
+        return save_state.config.menus.pause[self.row]
+
+    def steer(self, save_state: SaveState, pad: Pad) -> str | None:
         """Take one tick of input, and give the item that leads to another screen, if picked."""
+        menus = save_state.config.menus
         up = direction(pad.pressed, DOWN, UP)
-        self.item = PauseItem((self.item - up) % len(PauseItem))
+        self.row = menus.moved("pause", self.row, -up, len(menus.pause))
         if pad.pressed & (START | B):
             self.is_open = False
         if not pad.pressed & A:
             return None
-        if self.item is PauseItem.RESUME:
+        item = self.item(save_state)
+        if item == PauseItem.RESUME:
             self.is_open = False
-        elif self.item is PauseItem.SOUND:
+        elif item == PauseItem.SOUND:
             save_state.options.sound = not save_state.options.sound
         else:
-            return self.item
+            return item
         return None

@@ -42,6 +42,8 @@ class DiceSource:
 
     state: int = _STATE_OF_SEED_ZERO
     forced: list[Dice] = field(default_factory=list)
+    observed: Dice | None = None  # What the board threw, where its generator is another.
+    was_forced: bool = False  # The last throw.
 
     def seed(self, seed: int) -> None:
         self.state = seed & _WORD or _STATE_OF_SEED_ZERO
@@ -64,6 +66,9 @@ class DiceSource:
         faces = list(dice)
         for die in thrown_indices(held):
             faces[die] = forced[die] if forced else self.next_face()
+            if not forced and self.observed and self.observed[die] in FACES:
+                faces[die] = self.observed[die]
+        self.was_forced = forced is not None
         return tuple(faces)
 
     def copy(self) -> "DiceSource":

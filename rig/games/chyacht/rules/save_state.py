@@ -1,6 +1,7 @@
 """Money and records: everything that a save holds."""
 
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 from rig.games.chyacht.rules.card import Box
 from rig.games.chyacht.rules.config import STOCK, FirmwareConfig
@@ -19,6 +20,15 @@ class Felt(Named):
     BLUE = 1
     RED = 2
     PURPLE = 3
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Felt | None":
+        """A felt that the author has added has only its place in the menu for a name."""
+        if not isinstance(value, int) or value < 0:
+            return None
+        added = int.__new__(cls, value)
+        added._name_, added._value_ = f"felt {value + 1}", value
+        return cast(Felt, cls._value2member_map_.setdefault(value, added))
 
 
 @dataclass

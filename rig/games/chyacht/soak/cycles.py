@@ -86,10 +86,12 @@ class SeededGame:
         self._tell(f"new {mode} game (purse {purse}, ante {ante}, {speed} speed, {felt} felt)")
         seed = self._random.getrandbits(32)
         self._player.new_game(mode, seed=seed, purse=purse, ante=ante, speed=speed, felt=felt)
-        if self._happens(_MUTING):
+        if self._happens(_MUTING) and "sound" in self._player.config.menus.pause:
             self._tell("sound off")
-            for button in ("START", "DOWN", "DOWN", "A", "B"):  # The options screen would save.
-                self._player.press(button)
+            self._player.press("START")  # The options screen would save.
+            self._player.cursor("sound")
+            self._player.press("A")
+            self._player.press("B")
 
     def _roll(self) -> None:
         forced = [self._random.choice(FACES)] * DICE_COUNT

@@ -112,7 +112,8 @@ class YachtDryRun(DryRun):
 
     def require_ante(self, ante: int | None) -> None:
         if ante is not None and ante not in self.config.antes:
-            raise BadInput("the ante is {}, {} or {}, not {}".format(*self.config.antes, ante))
+            *lower, highest = self.config.antes
+            raise BadInput(f"the ante is {', '.join(map(str, lower))} or {highest}, not {ante}")
 
     def new_game(self, mode: Mode) -> None:
         self.position, self.on_title = Position(mode), False

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 from pydantic import Field, PlainValidator, WithJsonSchema
 
 from rig.files.models import InvalidValue
-from rig.files.words import fold, quoted
+from rig.files.words import fold, quoted, unknown
 from rig.games.chyacht.player.dice_checks import SEE_NEEDS_A_DEALER
 from rig.games.chyacht.player.throw import FrameBudget
 from rig.games.chyacht.rules import Box, Dice, Felt, Mode, Speed
@@ -23,6 +23,7 @@ from rig.scenario.values import (
     one_or_more_schema,
     text,
 )
+from rig.verdict import BadInput
 
 if TYPE_CHECKING:
     from rig.games.chyacht.player.player import Player
@@ -250,20 +251,36 @@ class CancelShake(YachtStep):
 
 
 class See(YachtStep):
-    """Read the tray or the card from the screen, and compare it with the rules."""
+    """Read the screen that is up, and compare it with the rules. tray and card mean the table."""
 
     short_key = "what"
-    what: Literal["tray", "card"]
+    what: Literal["screen", "tray", "card"]
 
     def check(self, dry_run: YachtDryRun) -> None:
-        dry_run.require_table()
+        if self.what != "screen":
+            dry_run.require_table()
         dry_run.camera = True
 
     def run(self, player: "Player") -> None:
-        if self.what == "tray":
-            player.see_tray()
+        if self.what == "screen":
+            player.see_screen()
         else:
             player.see_card()
+
+
+class MoveCursor(YachtStep):
+    """Walk to a row of the title, pause or options menu by its name, such as save_and_quit."""
+
+    short_key = "row"
+    row: str
+
+    def check(self, dry_run: YachtDryRun) -> None:
+        menus = dry_run.config.menus
+        if fold(self.row) not in (rows := {*menus.title, *menus.pause, *menus.options}):
+            raise BadInput(unknown("row", self.row, sorted(rows)))
+
+    def run(self, player: "Player") -> None:
+        player.cursor(self.row)
 
 
 class BudgetedRoll(YachtStep):

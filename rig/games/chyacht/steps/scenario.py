@@ -36,6 +36,7 @@ STEPS: dict[str, type[Step]] = {
     "settle": moves.Settle,
     "cancel_shake": moves.CancelShake,
     "see": See,
+    "cursor": moves.MoveCursor,
     "frame_budget": moves.BudgetedRoll,
 }
 

@@ -8,7 +8,6 @@ from rig.games.chyacht.rules.controls import (
     START,
     A,
     B,
-    OptionRow,
     OptionsMenu,
     Pad,
     PauseItem,
@@ -78,19 +77,19 @@ class Machine:
             self.play.enter(back_from_options=going_back)
 
     def open_options(self) -> None:
-        self.options.row = OptionRow.ANTE
+        self.options.row = 0
         self.options_opener = self.navigator.screen
         self.navigator.ask_for(Screen.OPTIONS)
 
     def tick_title(self) -> None:
         save_state = self.memory.save_state
         item = self.title.steer(save_state, self.pad)
-        if item is TitleItem.OPTIONS:
+        if item == TitleItem.OPTIONS:
             self.open_options()
-        elif item is TitleItem.STATS:
+        elif item == TitleItem.STATS:
             self.navigator.ask_for(Screen.STATS)
-        elif item is not None:
-            if item is TitleItem.NEW_GAME:
+        elif item in (TitleItem.NEW_GAME, TitleItem.CONTINUE):
+            if item == TitleItem.NEW_GAME:
                 save_state.start_game(save_state.options.mode)
             self.navigator.ask_for(Screen.PLAY)
 
@@ -141,8 +140,8 @@ class Machine:
 
     def tick_pause_menu(self) -> None:
         item = self.pause.steer(self.memory.save_state, self.pad)
-        if item is PauseItem.OPTIONS:
+        if item == PauseItem.OPTIONS:
             self.open_options()
-        elif item is PauseItem.SAVE_AND_QUIT:
+        elif item == PauseItem.SAVE_AND_QUIT:
             self.memory.save_and_quit()
             self.navigator.ask_for(Screen.TITLE)

@@ -1,9 +1,7 @@
 """What the machine's screen shows, as values for the drawing."""
 
-from dataclasses import astuple
-
-from rig.games.chyacht.rules import Box, Mode, SaveState
-from rig.games.chyacht.rules.controls import Screen, TitleItem, title_items
+from rig.games.chyacht.rules import STOCK, Box, Mode, SaveState
+from rig.games.chyacht.rules.controls import Screen, TitleItem, TitleMenu
 from rig.games.chyacht.virtual.dice_cam import AT_REST, OFF, TABLE_BACK, shake_power
 from rig.games.chyacht.virtual.machine import Machine
 from rig.games.chyacht.virtual.play import PlayScreen
@@ -18,6 +16,7 @@ from rig.games.chyacht.virtual.views import (
     View,
 )
 
+_DROP_TICKS = STOCK.timings.tray_drop  # As the drawing counts them.
 _MODE_WORDS = ("SOLO", "VS DEALER", "2 PLAYERS", "3 PLAYERS", "4 PLAYERS")
 
 
@@ -28,13 +27,17 @@ def view_of(machine: Machine) -> View:
 
 def _scene(machine: Machine) -> Scene:
     save_state = machine.memory.save_state
+    menus = save_state.config.menus
     match machine.navigator.screen:
         case Screen.TITLE:
-            return _title_view(save_state, machine.title.cursor)
+            return _title_view(save_state, machine.title)
         case Screen.OPTIONS:
-            return OptionsView(_option_words(save_state), int(machine.options.row))
+            return OptionsView(_option_words(save_state), machine.options.row, menus.options)
         case Screen.STATS:
-            return StatsView(astuple(save_state.stats))
+            return StatsView(
+                tuple(getattr(save_state.stats, row, 0) for row in menus.statistics),
+                menus.statistics,
+            )
         case Screen.RESULT:
             totals = machine.memory.totals
             return ResultView(
@@ -47,12 +50,11 @@ def _scene(machine: Machine) -> Scene:
     return cam_view(machine.play)
 
 
-def _title_view(save_state: SaveState, cursor: int) -> TitleView:
-    items = tuple(
-        _MODE_WORDS[save_state.options.mode] if item is TitleItem.NEW_GAME else item.name
-        for item in title_items(save_state)
-    )
-    return TitleView(items, cursor if cursor < len(items) else 0, save_state.purse)
+def _title_view(save_state: SaveState, menu: TitleMenu) -> TitleView:
+    items = menu.items(save_state)
+    mode = _MODE_WORDS[save_state.options.mode]
+    words = tuple(mode if item == TitleItem.NEW_GAME else item.upper() for item in items)
+    return TitleView(words, items.index(menu.item(save_state)), save_state.purse)
 
 
 def _option_words(save_state: SaveState) -> tuple[str, ...]:
@@ -95,10 +97,13 @@ def table_view(machine: Machine) -> TableView:
         purse=save_state.purse,
         focus=play.cursor.focus,
         selection=play.cursor.selection,
-        ticks_since_cam=0 if is_dropping else play.ticks_since_cam,
+        ticks_since_cam=0
+        if is_dropping
+        else _DROP_TICKS * play.ticks_since_cam // play.timings.tray_drop,
         banner=notice.text,
         banner_age=notice.age,
-        pause_cursor=int(machine.pause.item) if machine.pause.is_open else None,
+        pause_cursor=machine.pause.row if machine.pause.is_open else None,
+        pause_rows=save_state.config.menus.pause,
         sound=save_state.options.sound,
     )
 

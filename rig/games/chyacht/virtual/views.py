@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from rig.games.chyacht.rules import STOCK
+
 
 @dataclass(frozen=True)
 class TitleView:
@@ -14,11 +16,13 @@ class TitleView:
 class OptionsView:
     values: tuple[str, ...]  # As lettered: "$25", "NORMAL", "GREEN", "ON".
     row: int
+    rows: tuple[str, ...] = STOCK.menus.options
 
 
 @dataclass(frozen=True)
 class StatsView:
-    values: tuple[int, ...]  # The nine rows, from the top.
+    values: tuple[int, ...]  # From the top.
+    rows: tuple[str, ...] = STOCK.menus.statistics
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class TableView:
     banner: str = ""  # Lies across the card.
     banner_age: int = 0
     pause_cursor: int | None = None
+    pause_rows: tuple[str, ...] = STOCK.menus.pause
     sound: bool = True
     upper_target: int = 63
     upper_bonus: int = 35  # Shown in place of the sum once that reaches the target.

@@ -1,8 +1,11 @@
 """A board that shows whatever a test scripts, with or without a camera."""
 
-from types import SimpleNamespace
+from unittest.mock import Mock
 
+from rig.games.chyacht.build import build_on
 from rig.games.chyacht.player.screen_checks import ScreenChecks
+from rig.games.chyacht.rules import STOCK
+from rig.games.chyacht.vision.look import built_in_look
 from rig.player import PlayerSettings, Snapshots
 from rig.verdict import Findings
 
@@ -11,7 +14,7 @@ class ScriptedBoard:
     """`screen(tick)` is the picture on show after so many ticks."""
 
     def __init__(self, screen, camera=None, rest_ticks=75):
-        self.connection = SimpleNamespace(screenshot=self._screenshot)
+        self.connection = Mock(screenshot=self._screenshot)
         self.tick = 0
         self.shot_at = []
         self._screen = screen
@@ -36,4 +39,7 @@ class ScriptedBoard:
 
 def checks_of(board, goldens=None, **settings):
     findings = Findings()
-    return ScreenChecks(Snapshots(board, PlayerSettings(goldens, **settings), findings)), findings
+    build = build_on(board.connection, STOCK)
+    build.look = built_in_look("virtual")
+    snapshots = Snapshots(board, PlayerSettings(goldens, **settings), findings)
+    return ScreenChecks(snapshots, build), findings

@@ -1,11 +1,15 @@
 """A check that was asked for is made, listed as not checked, or refused."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from rig.games.chyacht import known_state
-from rig.games.chyacht.player import screen_checks as differences
+from rig.games.chyacht.build import build_on
+from rig.games.chyacht.errors import WrongScreen
 from rig.games.chyacht.player.player import Player
-from rig.games.chyacht.rules import IllegalMove
+from rig.games.chyacht.rules import STOCK, IllegalMove
+from rig.games.chyacht.vision.fields import Colours
 from rig.scenario.loading import parse_scenario
 from rig.scenario.scenario import run_scenario
 from rig.verdict import BadInput, FirmwareFailure, RigError
@@ -120,15 +124,16 @@ def test_a_check_of_nothing_is_refused(sound, move):
 
 
 def test_an_expected_felt_is_judged_by_its_colour_though_the_screen_fades_in(sound, monkeypatch):
-    monkeypatch.setattr(differences, "FELT_RGB444", differences.FELT_RGB444[::-1])
-    with pytest.raises(FirmwareFailure, match="the felt is the wrong colour"):
+    monkeypatch.setattr(Colours, "read", lambda colours, screenshot: "purple")
+    with pytest.raises(FirmwareFailure, match="the felt is wrong"):
         play(sound, {}, [{"expect": {"options": {"felt": "green"}}}])
 
 
 def test_statistics_that_were_unreadable_at_the_start_are_listed_and_never_blamed(
     sound, monkeypatch
 ):
-    monkeypatch.setattr(known_state, "read_stats", lambda indices: None)
+    monkeypatch.setattr(known_state, "read_stats", Mock(side_effect=WrongScreen("it is blank")))
+    monkeypatch.setattr(build_on(sound.connection, STOCK), "diagnosis", "already made")
     player = play(sound, {}, [{"turn": {"dice": [4] * 5, "box": "yacht"}}, "save"])
     assert not_checked(player) == ["the statistics"]
     with pytest.raises(RigError, match="could not be read when this game began"):

@@ -167,18 +167,18 @@ def test_a_missing_die_is_the_firmwares_fault(scripted):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ({"held": (1, 5)}, "held    expected 1 5, screenshot shows 5 1"),
-        ({"roll": 3}, "roll    expected 3, screenshot shows 2"),
+        ({"held": (1, 5)}, "die 1   expected 1, screen shows 5"),
+        ({"roll": 3}, "roll    expected 3, screen shows 2"),
     ],
 )
 def test_the_plate_is_checked(scripted, arguments, complaint):
     failure = raised(FirmwareFailure, scripted({1: RIGHT}), **arguments)
-    assert [str(each) for each in failure.mismatches] == [complaint]
+    assert str(failure.mismatches[0]) == complaint
 
 
 def test_another_screen_is_never_a_pass(scripted):
     board = scripted({1: RIGHT}, screen=lambda tick: table())
-    assert "plate could not be read" in raised(UnreadableThrow, board).cause
+    assert "plate is wrong" in raised(FirmwareFailure, board).summary
 
 
 def test_the_fingerprint_follows_the_tumble_and_not_its_paint():

@@ -47,7 +47,7 @@ def test_a_held_button_repeats_on_its_23rd_tick_and_every_fifth_after():
     ],
 )
 def test_the_title_picks(in_progress, cursor, presses, item):
-    assert tap(TitleMenu(cursor), SaveState(500, in_progress=in_progress), *presses) is item
+    assert tap(TitleMenu(cursor), SaveState(500, in_progress=in_progress), *presses) == item
 
 
 @pytest.mark.parametrize(
@@ -89,5 +89,5 @@ def test_the_options_menu(presses, options, leaves):
 def test_the_pause_menu(presses, picked, stays_open):
     menu = PauseMenu()
     menu.open()
-    assert tap(menu, SaveState.fresh(), *presses) is picked
+    assert tap(menu, SaveState.fresh(), *presses) == picked
     assert menu.is_open is stays_open

@@ -3,9 +3,9 @@ import itertools
 import numpy as np
 import pytest
 
+from rig.games.chyacht.rules import STOCK, Card
 from rig.games.chyacht.virtual.drawing.canvas import Rect, fill, new_canvas, outline, write
 from rig.games.chyacht.virtual.views import ResultView, TitleView
-from rig.games.chyacht.vision.table import read_card
 from tests.games.chyacht.vision.tables import TABLE, shot, table
 from tools.benchmark.screens import labelled
 
@@ -67,13 +67,12 @@ def test_shapes_and_text_are_clipped_at_every_edge():
 def test_palette_numbers_and_dice_match_the_real_firmwares_exactly(recordings):
     for real, label in itertools.islice(labelled(recordings, "tables"), 0, 600, 10):
         turn, dice, totals = ([*map(int, part.split())] for part in label["state"][5:].split("|"))
-        card = read_card(real.indices)
         ours = table(
             FELTS.index(label["felt"]),
             seat=turn[1],
             seat_shown=turn[1],
             totals=tuple(totals[:-1]),
-            boxes=card.boxes,
+            boxes=Card(STOCK, label["boxes"], label["bonus_yachts"]).lettered(),
             offers=tuple(label["offers"]),
             dice=tuple(dice[:5]),
             held=dice[5],

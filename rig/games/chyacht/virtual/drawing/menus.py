@@ -24,27 +24,28 @@ from rig.games.chyacht.vision.layout import (
     LIGHT_FELT,
     MENU_TEXT_END_X,
     NAVY,
-    OPTION_YS,
     SHIMMER,
     SILVER,
-    STATISTIC_YS,
     WHITE,
 )
 from rig.protocol.screenshot import SIDE_PX
 
 _LABEL_X = 10
-_OPTION_LABELS = ("ANTE", "SPEED", "FELT", "SOUND")
-_STATISTIC_ROWS = (
-    ("GAMES", "", WHITE),
-    ("BEST SCORE", "", WHITE),
-    ("YACHTS", "", WHITE),
-    ("UPPER BONUSES", "", WHITE),
-    ("DEALER BEATEN", "", WHITE),
-    ("DEALER WON", "", WHITE),
-    ("BEST PURSE", "$", GOLD),
-    ("BIGGEST WIN", "$", GOLD),
-    ("TIMES BROKE", "", GOLD),
-)
+_VALUE_ROWS = ("ante", "speed", "felt", "sound")
+_OPTION_Y, _OPTION_PITCH_PX = 28, 11
+_STATISTIC_Y, _STATISTIC_PITCH_PX = 26, 9
+_STATISTIC_ROWS = {
+    "best": ("BEST SCORE", "", WHITE),
+    "dealer_wins": ("DEALER BEATEN", "", WHITE),
+    "dealer_losses": ("DEALER WON", "", WHITE),
+    "best_purse": ("BEST PURSE", "$", GOLD),
+    "biggest_win": ("BIGGEST WIN", "$", GOLD),
+    "times_broke": ("TIMES BROKE", "", GOLD),
+}
+
+
+def _words(row: str) -> str:
+    return row.replace("_and_", " & ").replace("_", " ")
 
 
 def draw_title(view: TitleView) -> Canvas:
@@ -59,16 +60,19 @@ def draw_title(view: TitleView) -> Canvas:
 def draw_options(view: OptionsView) -> Canvas:
     """Do not change the result."""
     canvas = _framed("OPTIONS", GOLD)
-    fill(canvas, Rect(6, OPTION_YS[view.row] - 2, 116, 10), NAVY, radius=3)
-    for row, (label, value) in enumerate(zip(_OPTION_LABELS, view.values, strict=True)):
-        y, selected = OPTION_YS[row], row == view.row
-        write(canvas, label, _LABEL_X, y, WHITE if selected else LIGHT_FELT)
+    fill(canvas, Rect(6, _OPTION_Y + _OPTION_PITCH_PX * view.row - 2, 116, 10), NAVY, radius=3)
+    values = dict(zip(_VALUE_ROWS, view.values, strict=True))
+    for row, name in enumerate(view.rows):
+        y, selected = _OPTION_Y + _OPTION_PITCH_PX * row, row == view.row
+        if name == "back":
+            write_centred(canvas, name, y, WHITE if selected else LIGHT_FELT)
+            continue
+        value = values.get(name, "ON")
+        write(canvas, _words(name), _LABEL_X, y, WHITE if selected else LIGHT_FELT)
         write_right(canvas, value, MENU_TEXT_END_X, y, SHIMMER if selected else GOLD)
         if selected:
             write_right(canvas, "<", MENU_TEXT_END_X - ADVANCE_PX * len(value) - 2, y, SILVER)
             write(canvas, ">", MENU_TEXT_END_X + 2, y, SILVER)
-    on_back = view.row == len(_OPTION_LABELS)
-    write_centred(canvas, "BACK", OPTION_YS[-1], WHITE if on_back else LIGHT_FELT)
     return canvas
 
 
@@ -76,9 +80,9 @@ def draw_options(view: OptionsView) -> Canvas:
 def draw_statistics(view: StatsView) -> Canvas:
     """Do not change the result."""
     canvas = _framed("STATS", CYAN)
-    for y, (label, unit, colour), value in zip(
-        STATISTIC_YS, _STATISTIC_ROWS, view.values, strict=True
-    ):
+    for row, (name, value) in enumerate(zip(view.rows, view.values, strict=True)):
+        y = _STATISTIC_Y + _STATISTIC_PITCH_PX * row
+        label, unit, colour = _STATISTIC_ROWS.get(name, (_words(name), "", WHITE))
         write(canvas, label, _LABEL_X, y, LIGHT_FELT)
         write_right(canvas, f"{unit}{value}", MENU_TEXT_END_X, y, colour)
     write_centred(canvas, "HOLD SELECT TO CLEAR", 112, LIGHT_FELT)
@@ -95,13 +99,13 @@ def draw_result(view: ResultView) -> Canvas:
     return canvas
 
 
-def paint_pause_menu(canvas: Canvas, cursor: int, sound: bool) -> None:
+def paint_pause_menu(canvas: Canvas, rows: Sequence[str], cursor: int, sound: bool) -> None:
     canvas[CHECKER] = INK
-    panel = Rect(20, 30, 88, 62)
+    panel = Rect(20, 30, 88, 18 + 11 * len(rows))
     fill(canvas, panel, NAVY, radius=3)
     outline(canvas, panel, GOLD, radius=3)
     write_centred(canvas, "PAUSED", 36, GOLD)
-    items = ("RESUME", "OPTIONS", "SOUND ON" if sound else "SOUND OFF", "SAVE & QUIT")
+    items = [f"SOUND {'ON' if sound else 'OFF'}" if it == "sound" else _words(it) for it in rows]
     _paint_items(canvas, items, cursor, top=48)
 
 

@@ -94,7 +94,7 @@ def draw_table(view: TableView, felt: int) -> Canvas:
     if view.banner:
         paint_banner(canvas, view.banner, _BANNER_Y, view.banner_age)
     if view.pause_cursor is not None:
-        paint_pause_menu(canvas, view.pause_cursor, view.sound)
+        paint_pause_menu(canvas, view.pause_rows, view.pause_cursor, view.sound)
     return canvas
 
 

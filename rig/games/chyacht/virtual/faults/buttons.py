@@ -12,9 +12,7 @@ from rig.games.chyacht.rules.controls import (
     Intent,
     OptionsMenu,
     Pad,
-    PauseItem,
     PauseMenu,
-    TitleItem,
     TitleMenu,
 )
 from rig.games.chyacht.rules.dice import DICE_COUNT
@@ -92,8 +90,8 @@ def pause_in_cam(_sound: Sound[bool], play: PlayScreen, pad: Pad) -> bool:
 
 @INPUT.fault((PauseMenu, "steer"), "B does not resume from the pause menu")
 def pause_ignores_b(
-    sound: Sound[PauseItem | None], menu: PauseMenu, save_state: SaveState, pad: Pad
-) -> PauseItem | None:
+    sound: Sound[str | None], menu: PauseMenu, save_state: SaveState, pad: Pad
+) -> str | None:
     pad.pressed &= ~B
     return sound(menu, save_state, pad)
 
@@ -105,8 +103,8 @@ def pause_keeps_item(_sound: Sound[None], menu: PauseMenu) -> None:
 
 @INPUT.fault((TitleMenu, "steer"), "START picks nothing on the title")
 def title_ignores_start(
-    sound: Sound[TitleItem | None], menu: TitleMenu, save_state: SaveState, pad: Pad
-) -> TitleItem | None:
+    sound: Sound[str | None], menu: TitleMenu, save_state: SaveState, pad: Pad
+) -> str | None:
     pad.pressed &= ~START
     return sound(menu, save_state, pad)
 

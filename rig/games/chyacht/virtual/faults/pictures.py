@@ -95,10 +95,10 @@ _last_before_cam: "WeakKeyDictionary[Panel, Picture]" = WeakKeyDictionary()
 
 def _is_dice_cam(raw: bytes) -> bool:
     """A panel that fails from the start looks like a camera facing elsewhere, so some wait."""
-    from rig.games.chyacht.vision.table import read_plate
+    from rig.games.chyacht.vision.look import built_in_look
     from rig.protocol.screenshot import Screenshot
 
-    return read_plate(Screenshot(raw).indices) is not None
+    return built_in_look("virtual").read("plate/roll", Screenshot(raw)) is not None
 
 
 @PANEL.fault(_SHOW, "The panel goes dark in the dice cam")

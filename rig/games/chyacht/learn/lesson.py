@@ -1,0 +1,153 @@
+"""The samples taken from one build, and the look that is fitted to them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from rig.games.chyacht.errors import ImpossibleLook
+from rig.games.chyacht.learn.fitting import Labelled, Sample, fit_choice, fit_fonts, fit_number
+from rig.games.chyacht.learn.sheet import attached
+from rig.games.chyacht.player.shown import describe
+from rig.games.chyacht.rules import FirmwareConfig
+from rig.games.chyacht.vision.fields import Font, Mask
+from rig.games.chyacht.vision.look import Look, Shown
+from rig.protocol.screenshot import Screenshot
+from rig.verdict import Mismatch
+
+# A place that is right this often is the field's own, so the rest is the build's fault.
+_MOSTLY = 0.6
+_SELDOM_COVERED = 0.9
+
+
+def kind_of(name: str) -> str:
+    return name.split(" ")[0]
+
+
+class Lesson:
+    """`known` is the look that the rig had. It only names things, and shows what has gone."""
+
+    def __init__(self, known: Look, config: FirmwareConfig) -> None:
+        self.known = known
+        self.config = config
+        self.look = Look(menus=config.menus)
+        self.samples: list[Sample] = []
+
+    def set_menus(self, **changes: object) -> None:
+        menus = replace(self.look.menus, **changes)  # type: ignore[arg-type]
+        self.look = self.look.model_copy(update={"menus": menus})
+
+    def add(self, screenshot: Screenshot, shown: Shown) -> Sample:
+        hidden = self.config.not_shown
+        kept = {
+            n: it for n, it in shown.items() if {kind_of(n), n.split("/")[0]}.isdisjoint(hidden)
+        }
+        self.samples.append(Sample(screenshot, kept))
+        return self.samples[-1]
+
+    def names(self, *kinds: str) -> list[str]:
+        found = (name for sample in self.samples for name in sample.shown)
+        return [name for name in dict.fromkeys(found) if not kinds or kind_of(name) in kinds]
+
+    def labelled(self, name: str, among: Iterable[Sample] | None = None) -> Labelled:
+        samples = self.samples if among is None else among
+        return [(sample, sample.shown[name]) for sample in samples if name in sample.shown]
+
+    def learn_font(self, name: str) -> None:
+        labelled = self.labelled(name)
+        if not labelled or not fit_number(labelled, self.look.fonts)[1]:
+            return
+        try:
+            fonts = list(fit_fonts(labelled))
+        except ImpossibleLook as refusal:
+            refusal.attachments += attached(labelled[0][0].screenshot)
+            raise
+        if fonts:
+            font = min(fonts, key=lambda font: len(fit_number(labelled, {"": font})[1]))
+            self._refuse_swapped_digits(font, labelled[0][0])
+            self.look.add_font(font)
+
+    def learn_numbers(self, *kinds: str) -> None:
+        """A number that the samples cannot teach a font for may be in one that the rig knew."""
+        for name in self.names(*kinds):
+            labelled, fonts = self.labelled(name), self.look.fonts
+            number, misread = fit_number(labelled, fonts)
+            if misread and self.known.has(name):
+                old = fit_number(labelled, self.known.fonts)
+                if old[0] and not old[1]:
+                    font = self.look.add_font(self.known.fonts[old[0].font])
+                    number, misread = old[0].model_copy(update={"font": font}), []
+            if number is None:
+                continue
+            wrong = {id(sample) for sample, _ in misread}
+            right = [value for it, value in labelled if value and id(it) not in wrong]
+            share = len(right) / max(sum(bool(value) for _, value in labelled), 1)
+            runs = ((number.find(it.indices, fonts[number.font]), it, v) for it, v in misread)
+            other = next((found for found in runs if found[0]), None)
+            if not misread or (other is None and share >= _SELDOM_COVERED):
+                self.look.numbers[name] = number
+            elif other and self.known.has(name) and share >= _MOSTLY and len(set(right)) > 1:
+                run, sample, value = other
+                raise _not_its_value(name, value, run and run.value, sample)
+
+    def learn_choices(self, *kinds: str) -> None:
+        for name in self.names(*kinds):
+            self.learn_choice(name, {})
+
+    def learn_choice(self, name: str, zones: Mapping[str, Mask]) -> None:
+        if (labelled := self.labelled(name)) and (marks := fit_choice(labelled, zones)):
+            self.look.choices[name] = marks
+
+    def lost(self) -> list[str]:
+        """The fields that the known look has, and that these samples do not show."""
+        return [name for name in self.names() if self.known.has(name) and not self.look.has(name)]
+
+    def misread(self) -> dict[str, Sample]:
+        """The fields that the known look reads wrongly, each with a sample that shows it."""
+        found: dict[str, Sample] = {}
+        for sample in self.samples:
+            unseen = {name: it for name, it in sample.shown.items() if name not in found}
+            wrong = {
+                name: unseen[name] for name in self.known.differences(sample.screenshot, unseen)
+            }
+            covered = self.look.differences(sample.screenshot, wrong)
+            found |= dict.fromkeys(wrong.keys() - covered.keys(), sample)
+        return found
+
+    def whole_look(self) -> Look:
+        """With the known look's fields for whatever no sample could show."""
+        look, sampled = self.look.model_copy(deep=True), set(self.names())
+        hidden = self.config.not_shown
+        unsampled = {
+            name
+            for name in set(self.known.fields()) - sampled
+            if {kind_of(name), name.split("/")[0]}.isdisjoint(hidden)
+        }
+        screens = {name.split("/")[0] for name in sampled}
+        changed = {name.split("/")[0] for name in self.misread()}
+        if look.menus.title != self.known.menus.title:
+            changed.add("title")
+        if "statistics" in screens:
+            changed.add("statistics")
+        look.borrow(self.known, {name for name in unsampled if name.split("/")[0] not in changed})
+        taught = {name.split("/")[0] for name in look.labels.values()}
+        labels = self.known.labels.items()
+        look.labels.update({key: name for key, name in labels if name.split("/")[0] not in taught})
+        return look
+
+    def _refuse_swapped_digits(self, font: Font, sample: Sample) -> None:
+        for known in self.known.fonts.values():
+            for digit, rows in enumerate(font.digits):
+                if rows in known.digits and (was := known.digits.index(rows)) != digit:
+                    raise ImpossibleLook(
+                        f"the digit {digit} is drawn as a {was}",
+                        attachments=attached(sample.screenshot),
+                    )
+
+
+def _not_its_value(name: str, value: object, shown: object, sample: Sample) -> ImpossibleLook:
+    right, wrong = ("nothing" if it is None else str(it) for it in (value, shown))
+    return ImpossibleLook(
+        f"the {name.split('/')[0]} does not always show the right {describe(name)}",
+        [Mismatch(describe(name), right, wrong, source="screen shows")],
+        notes=["if the game's constants were changed on purpose, say how in firmware.yaml"],
+        attachments=attached(sample.screenshot),
+    )
