@@ -201,6 +201,9 @@ class _Session(RandomMoves):
             self.say(wire.purse(purse))
             self.wait(30, 70)
         self.jump("P")
+        for faces in ("0 2 3 4 5", "1 2 3 4 7"):  # The game drops these.
+            self._connection.raw(f"F {faces}")
+        self.wait(1)
         for _ in range(wire.FORCED_ROLLS_QUEUED + 1):
             self.say(wire.force(any_dice(self.random)))
             self.wait(1)
@@ -212,9 +215,11 @@ class _Session(RandomMoves):
         for letter, ticks in zip("TPELOS", (1700, 300, 400, 400, 100, 100), strict=True):
             self.jump(letter)
             self.wait(ticks)
-        self.jump("P")
-        self.run(A, 300)
-        self.wait(400)
+        for pause in (1, 17):  # Each tick is drawn, with the blinking text both on and off.
+            self.jump("P")
+            self.wait(pause)
+            for buttons in [A] * 200 + [0] * 300:
+                self.run(buttons, 1)
 
     def change_options(self) -> None:
         self.jump("O")
