@@ -89,7 +89,7 @@ ONLY_THE_RIG_CALLS = {
     },
     commands: {"raw", "as_heard", "within"},
     wire: {"decode_state", "is_state", "check_query"},
-    Camera: {"set_shutter", "moved", "close"},
+    Camera: {"adjust", "clock", "set_shutter", "shutter", "moved", "close"},
 }
 
 

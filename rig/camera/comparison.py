@@ -1,7 +1,8 @@
-"""Compares a rectified photo with the screenshot, pixel by pixel and colour by colour.
+"""Compares a photo with the one that this camera should have made of the screenshot.
 
-A camera may get any one colour a little wrong everywhere, and blurs every edge. Both are allowed
-for separately, so that what is left is tight enough to show one wrong pip.
+Blur and burnt highlights lose detail that cannot be got back, so the screenshot is given the same
+losses. A camera may also get any one colour a little wrong everywhere, and sharpens or smooths
+edges. These are allowed for separately, so that what is left is tight enough to show one wrong pip.
 """
 
 from collections.abc import Iterator
@@ -11,19 +12,26 @@ import cv2
 import numpy as np
 
 from rig.camera.calibration.calibration import Calibration
-from rig.camera.calibration.geometry import MARGIN, Array, blur, shrink
-from rig.camera.calibration.light import exposure_against
+from rig.camera.calibration.geometry import MARGIN, PANEL, Array, blur, shrink
+from rig.camera.calibration.light import Light, exposure_against, to_blocks
 from rig.camera.pictures import Picture
 
 # All in levels of 255, with the darkest squeezed together since a camera cannot tell them apart.
-SQUEEZED = np.hypot(np.arange(256), 50).astype(np.float32)
-PIXEL_TOLERANCE = 30
-AREA_TOLERANCE = 20
-COLOUR_TOLERANCE = 33
-CLEAR_EXCESS = 20  # Over the tolerance, summed over a pixel and its neighbours.
+DARK = 50
+PIXEL_TOLERANCE = 14
+AREA_TOLERANCE = 16
+COLOUR_TOLERANCE = 28
+CLEAR_EXCESS = 8  # Over the tolerance, summed over a pixel and its neighbours.
+MAX_SHADING = 10  # A change of the room's light, or a camera that brightens its shadows.
+MAX_RECOLOURING = 0.2  # How far a camera may mix its channels anew when its balance changes.
+MAX_RESHARPENING = 1.5
+MIN_PIP_LEVELS = 25
+MIN_SWAP_MISFIT = 4.0
+MIN_DETAIL = 1.0
+SAME_DETAIL = 0.7  # Likeness.
 MIN_FLAT_PIXELS = 24
 SIDES = ("top", "right", "bottom", "left")
-BLEED = 0.15  # The share of a pixel's light that a lens spreads to the next line.
+_EDGE_LINES = MARGIN + np.array([0, 1, 3, 40])  # The outermost two, and two to go by.
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -47,11 +55,15 @@ class Look:
     wrong_colours: list[WrongColour]
     lost_sides: list[str]  # Where the picture stops short of the panel's edge.
     error: Array  # For each pixel, in brightness.
-    contrast: Array  # Of the screenshot round each pixel.
+    contrast: Array  # Of the screenshot round each pixel, as the camera should see it.
+    colour_error: float = 0.0  # Of the area that is furthest out.
+    swapped: bool = False  # It fits far better with red and blue swapped.
+    shows_pips: bool = True  # Neither blur nor burnt highlights hide one dark pixel on white.
+    repeats: bool = False  # The camera sent this very frame over and over.
 
     @property
     def matches(self) -> bool:
-        return not (self.wrong_colours or self.lost_sides or self.wrong.any())
+        return not (self.wrong_colours or self.lost_sides or self.swapped or self.wrong.any())
 
 
 def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Look:
@@ -60,41 +72,99 @@ def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Lo
     seen = shrink(received)
     exposure = exposure_against(light, seen, screenshot, calibration.visible)
     picture = calibration.develop(received, exposure)
-    predicted = cv2.transform(light.predict(screenshot), np.diag(exposure))
+    predicted = cv2.transform(light.predict(screenshot), light.exposing(exposure))
 
     judged = calibration.judged
-    expected = cv2.LUT(screenshot, SQUEEZED)
-    difference = cv2.LUT(picture, SQUEEZED) - expected
-    difference[~judged] = 0
-    contrast = _worst(cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _NEIGHBOURS))
+    actual, expected = (
+        np.hypot(light.response.to_levels(each), DARK)
+        for each in (seen, light.through_lens(predicted, seen))
+    )
+    contrast = _worst(cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _NEIGHBOURS))[PANEL]
     contrast[[0, -1]] = contrast[:, [0, -1]] = 255  # Whatever lies beyond the panel bleeds in.
-    burn = _burn_allowance(predicted, light.panel_gamma)
+    difference = _unexplained(actual, expected, judged)
 
-    wrong_colours = []
-    tolerance = COLOUR_TOLERANCE + 40 * calibration.edge_error
-    for everywhere, flat in _areas_by_colour(screenshot, judged, contrast):
+    wrong_colours, colour_error = [], 0.0
+    for everywhere, flat in _areas_by_colour(screenshot, judged):
         offset = np.median(difference[flat], axis=0)
-        if np.abs(offset).max() > tolerance + burn[flat].mean():
+        colour_error = max(colour_error, float(np.abs(offset).max()))
+        if np.abs(offset).max() > COLOUR_TOLERANCE + calibration.colour_error:
             shown = np.median(picture[flat], axis=0).astype(np.uint8)
             wrong_colours.append(WrongColour(screenshot[flat][0].tobytes(), shown.tobytes()))
         else:
             difference[everywhere] -= offset
+    shading = cv2.blur(np.clip(difference, -MAX_SHADING, MAX_SHADING), (17, 17))
+    difference -= shading
 
     # A single pixel is judged by its brightness alone, since cameras record colour more coarsely.
-    error = np.maximum(np.abs(cv2.cvtColor(difference, cv2.COLOR_BGR2GRAY)) - 0.6 * burn, 0)
+    error = np.abs(cv2.cvtColor(difference, cv2.COLOR_BGR2GRAY))
     excess = np.maximum(error - PIXEL_TOLERANCE - calibration.edge_error * contrast, 0)
     wrong = (excess > 0) & (cv2.blur(excess, (3, 3)) * 9 > CLEAR_EXCESS)
     fringe = (0.1 + calibration.edge_error / 2) * cv2.dilate(contrast, _NEIGHBOURS)
-    wrong |= _worst(np.abs(blur(difference, 1.2))) > AREA_TOLERANCE + fringe + burn
-    sides = _lost_sides(seen, np.minimum(predicted, 1), calibration.visible)
-    return Look(photo, picture, screenshot, wrong & judged, wrong_colours, sides, error, contrast)
+    area_error = (_worst(np.abs(blur(difference, 1.2))) - fringe) * judged
+    wrong |= area_error > AREA_TOLERANCE + calibration.colour_error
+    # A low enough exposure would make any picture look like a dead panel, so detail must be there.
+    meant = np.abs(_detail(screenshot))
+    if meant.mean() > MIN_DETAIL and likeness(actual[PANEL], expected[PANEL], judged) < SAME_DETAIL:
+        wrong |= meant > 2 * meant.mean()
+    sides = _lost_sides(light, seen, predicted, calibration.visible)
+    return Look(
+        photo,
+        picture,
+        screenshot,
+        wrong & judged,
+        wrong_colours,
+        sides,
+        error,
+        contrast,
+        colour_error=max(colour_error, float(area_error.max())),
+        shows_pips=light.pip_levels(exposure) >= MIN_PIP_LEVELS,
+        swapped=_is_swapped(calibration, seen, screenshot, exposure),
+    )
+
+
+def _is_swapped(
+    calibration: Calibration, seen: Array, screenshot: Picture, exposure: Array
+) -> bool:
+    """Asked outright, since a free white balance and a loose tolerance could hide it."""
+    light, visible = calibration.light, calibration.visible
+    usable = to_blocks(visible.astype(np.float32)) > 0.99
+    actual = light.response.to_levels(to_blocks(seen[PANEL])[usable])
+
+    def misfit(picture: Picture, gains: Array) -> float:
+        predicted = np.clip(cv2.transform(light.predict(picture), light.exposing(gains)), 0, 1)
+        return float(np.abs(light.response.to_levels(to_blocks(predicted)[usable]) - actual).mean())
+
+    if (as_it_is := misfit(screenshot, exposure)) < MIN_SWAP_MISFIT:
+        return False
+    swapped = np.ascontiguousarray(screenshot[..., ::-1])
+    return misfit(swapped, exposure_against(light, seen, swapped, visible)) < 0.6 * as_it_is
+
+
+def _unexplained(actual: Array, expected: Array, judged: Array) -> Array:
+    """The difference, less what a mild colour matrix and a sharpening filter account for."""
+    grey = expected.mean(axis=2, keepdims=True)
+    edges = [
+        (each - blur(each, 0.8).reshape(each.shape))[PANEL] for each in (grey, expected - grey)
+    ]
+    difference, colours = (actual - expected)[PANEL], expected[PANEL] - DARK
+    sample = tuple(axis[::5] for axis in np.nonzero(judged))
+    limits = np.array([MAX_RECOLOURING] * 3 + [MAX_RESHARPENING] * 2)
+    for channel in range(3):
+        causes = np.dstack([colours, edges[0], edges[1][..., channel]])
+        rows = causes[sample].astype(float)
+        ridge = len(rows) * np.diag([30.0, 30, 30, 1, 1])
+        shares = np.linalg.solve(rows.T @ rows + ridge, rows.T @ difference[sample][:, channel])
+        difference[..., channel] -= causes @ np.clip(shares, -limits, limits).astype(np.float32)
+    difference[~judged] = 0
+    return np.ascontiguousarray(difference)
 
 
 def _areas_by_colour(
-    screenshot: Picture, judged: Array, contrast: Array
+    screenshot: Picture, judged: Array
 ) -> Iterator[tuple[Array, tuple[Array, ...]]]:
     """For each colour that has flat areas: all its pixels, and a sample of the flat ones."""
-    flat = judged & (contrast == 0)
+    flat = judged & (_worst(cv2.morphologyEx(screenshot, cv2.MORPH_GRADIENT, _NEIGHBOURS)) == 0)
+    flat[[0, -1]] = flat[:, [0, -1]] = False
     codes = cv2.cvtColor(screenshot, cv2.COLOR_BGR2BGRA).view(np.uint32)[..., 0]
     for code, count in zip(*np.unique(codes[flat], return_counts=True), strict=True):
         if count >= MIN_FLAT_PIXELS:
@@ -103,32 +173,36 @@ def _areas_by_colour(
             yield everywhere, tuple(axis[::step] for axis in np.nonzero(everywhere & flat))
 
 
-def _lost_sides(seen: Array, predicted: Array, visible: Array) -> list[str]:
+def _lost_sides(light: Light, seen: Array, predicted: Array, visible: Array) -> list[str]:
     """Sides whose outermost line looks less like the picture than like what is beyond the panel."""
+    beyond, trimmed = MARGIN - 1, predicted.copy()
+    trimmed[[0, -1]] = seen[[beyond, -1 - beyond], MARGIN:-MARGIN]
+    trimmed[:, [0, -1]] = seen[MARGIN:-MARGIN, [beyond, -1 - beyond]]
+    views = [seen, *(light.through_lens(each, seen) for each in (predicted, trimmed))]
     lost = []
     for turns, side in enumerate(SIDES):
         usable = np.rot90(visible, turns)[0]
-        strip = np.rot90(seen, turns)[MARGIN - 2 : MARGIN + 1, MARGIN:-MARGIN]
-        beyond, _, edge = strip.mean(axis=2)[:, usable]
-        first, second = np.rot90(predicted, turns)[:2].mean(axis=2)[:, usable]
-        if_lost = (1 - BLEED) * beyond + BLEED * second
-        telling = (1 - 2 * BLEED) * (first - beyond)
-        # Beside a much brighter or darker line, the error in BLEED would outweigh the evidence.
-        doubt = 0.015 + 0.5 * np.minimum(first, beyond) + 0.5 * np.abs(second - first)
-        clear = np.abs(first - beyond) > doubt
-        if clear.sum() > 40 and np.median((edge - if_lost)[clear] / telling[clear]) < 0.35:
+        strips = (np.rot90(each, turns)[_EDGE_LINES, MARGIN:-MARGIN] for each in views)
+        actual, whole, cut = (light.response.to_levels(each[:, usable]) for each in strips)
+        telling = whole[0] - cut[0]
+        size, step = (np.linalg.norm(each, axis=1) for each in (telling, whole[1] - whole[0]))
+        # The lines further in tell how wrong the light is here, unless they are lost as well.
+        misfit = np.linalg.norm(actual[2:] - whole[2:], axis=2).min(axis=0)
+        clear = size > 14 + misfit + 0.15 * step
+        there = ((actual[0] - cut[0]) * telling).sum(axis=1)[clear] / size[clear] ** 2
+        if clear.sum() > 40 and np.median(there) < 0.35:
             lost.append(side)
     return lost
 
 
-def likeness(picture: Picture, other: Picture, visible: Array) -> float:
+def likeness(picture: Array, other: Array, visible: Array) -> float:
     """The correlation of two pictures' detail, whatever their hues: 1 for the same, -1 inverted."""
     inner = cv2.erode(visible.astype(np.uint8), np.ones((7, 7), np.uint8)) > 0
     a, b = (_detail(each)[inner] for each in (picture, other))
     return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-6))
 
 
-def _detail(picture: Picture) -> Array:
+def _detail(picture: Array) -> Array:
     grey = picture.mean(axis=2, dtype=np.float32)
     return np.asarray(blur(grey, 0.7) - blur(grey, 3))
 
@@ -136,9 +210,3 @@ def _detail(picture: Picture) -> Array:
 def _worst(channels: Array) -> Array:
     blue, green, red = cv2.split(channels)
     return cv2.max(cv2.max(blue, green), red)
-
-
-def _burn_allowance(predicted: Array, gamma: float) -> Array:
-    """Levels that the camera must lose, where the panel is brighter than its sensor's range."""
-    over = np.maximum(_worst(predicted) / 0.9, 1)
-    return cv2.dilate(400 * (1 - over ** (-1 / gamma)), _NEIGHBOURS)

@@ -1,6 +1,5 @@
 """When the camera and the screenshot disagree: is the panel wrong, or the camera?"""
 
-import time
 from dataclasses import replace
 
 import cv2
@@ -9,17 +8,19 @@ import numpy as np
 from rig.camera.calibration.alignment import COARSE, FINE, align
 from rig.camera.calibration.calibration import Calibration, Surroundings, compare_surroundings
 from rig.camera.calibration.finder import CERTAIN, Finder
-from rig.camera.calibration.geometry import MARGIN, SIDE, Array, Geometry, blur, grid
+from rig.camera.calibration.geometry import MARGIN, PANEL, SIDE, Array, Geometry, blur, grid, shrink
 from rig.camera.camera import Camera
 from rig.camera.comparison import Look, compare, likeness
 from rig.camera.errors import PanelFault, Symptom
 from rig.camera.pictures import Picture, encode_png, side_by_side
-from rig.verdict import Attachment, CameraFault
+from rig.verdict import Attachment, CameraFault, CameraMoved
 
 FRESH_S = 600  # For so long after a calibration, dust or a change of light is not suspected.
 SAME_PICTURE = 0.75  # Likeness.
 BLANK_LEVELS = 4.0
 FEW_PIXELS = 4
+FEW_PIXELS_IF_POOR = 100
+OTHER_DETAIL = 0.5  # Likeness.
 MOVED_PX = 0.2
 MIN_SHARPNESS = 0.75
 
@@ -63,16 +64,31 @@ def _diagnose(camera: Camera, look: Look) -> Finding:
         raise camera.moved("was moved, or faces another board")
     if _is_blank(calibration, look):
         if around is Surroundings.UNKNOWN and not _panel_is_lit(calibration, look.photo):
-            raise camera.moved("sees nothing: its lens is covered, or the panel is dark")
+            _doubt_once(camera, "sees nothing: its lens is covered, or the panel is dark")
+        elif look.repeats:
+            _doubt_once(camera, "may have frozen on a blank screen")
         return Symptom.DEAD, "it is blank, while the screenshot is not"
     if finding := _disguised(calibration, look):
         return finding
     place = _place_of(look, calibration.geometry)
     if place and place.distance_from(calibration.geometry) > MOVED_PX:
-        if finding := _shifted(calibration, look, place):
-            return finding
-        raise camera.moved("was bumped, or the board was")
-    return _in_place(camera, calibration, look)
+        return _displaced(camera, calibration, look, place)
+    finding = _in_place(camera, calibration, look)
+    if look.repeats:
+        _doubt_once(camera, "may have frozen")
+    return finding
+
+
+def _doubt_once(camera: Camera, cause: str) -> None:
+    """Blame the camera, unless it was blamed a moment ago and its calibration proved sound."""
+    doubted_at, camera.doubted_at = camera.doubted_at, camera.clock()
+    if not camera.calibrated or doubted_at is None or camera.clock() - doubted_at > FRESH_S:
+        raise camera.moved(cause)
+
+
+def _misfit(camera: Camera, cause: str) -> CameraMoved:
+    camera.needs_fitting = True
+    return camera.moved(cause)
 
 
 def _in_place(camera: Camera, calibration: Calibration, look: Look) -> Finding:
@@ -87,26 +103,45 @@ def _in_place(camera: Camera, calibration: Calibration, look: Look) -> Finding:
         raise camera.moved("does not see what this board shows")
     if alike < SAME_PICTURE and _sharpness(calibration, look) >= MIN_SHARPNESS:
         return Symptom.STUCK, "it shows another picture than the screenshot"
-    if camera.fitted_at is None or time.monotonic() - camera.fitted_at > FRESH_S:
-        raise camera.moved("sees the panel differently: the light may have changed")
+    if camera.fitted_at is None or camera.clock() - camera.fitted_at > FRESH_S:
+        raise _misfit(camera, "sees the panel differently: the light may have changed")
+    return _small_fault(camera, calibration, look)
+
+
+def _small_fault(camera: Camera, calibration: Calibration, look: Look) -> Finding:
+    """The right picture with something amiss, which is the panel's only if the camera is good."""
+    is_true = calibration.is_colour_true
     if colours := look.wrong_colours:
-        return Symptom.MISCOLOURED, ", ".join(map(str, colours[:3]))
+        detail = ", ".join(map(str, colours[:3]))
+        if not is_true:
+            raise _misfit(camera, f"or the panel has a colour wrong: {detail}")
+        return Symptom.MISCOLOURED, detail
     if not look.wrong.any():
-        return Symptom.MARRED, f"its {' and '.join(look.lost_sides)} edge is missing"
+        detail = f"its {' and '.join(look.lost_sides)} edge is missing"
+        if not is_true:
+            raise _misfit(camera, f"does not see the whole panel: {detail}")
+        return Symptom.MARRED, detail
     rows, columns = np.nonzero(look.wrong)
-    if len(rows) < (FEW_PIXELS if calibration.edge_error < 0.3 else 8 * FEW_PIXELS):
-        raise camera.moved("sees a few pixels differently: there may be dust on the glass")
+    few = FEW_PIXELS if is_true and calibration.edge_error < 0.3 else FEW_PIXELS_IF_POOR
+    around = cv2.dilate(look.wrong.astype(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    if len(rows) < few or likeness(look.picture, look.screenshot, around) > OTHER_DETAIL:
+        raise _misfit(
+            camera, "sees some pixels differently: there may be dust or glare on the glass"
+        )
     where = f"x = {columns.min()} to {columns.max()}, y = {rows.min()} to {rows.max()}"
     return Symptom.MARRED, f"{len(rows)} of its pixels differ from the screenshot, at {where}"
 
 
 def _is_blank(calibration: Calibration, look: Look) -> bool:
     inner = cv2.erode(calibration.visible.astype(np.uint8), np.ones((13, 13)), borderValue=[0]) > 0
+    # As the camera has it, since developing a blank photo would only raise its noise.
+    taken = shrink(calibration.geometry.sample(look.photo, 2))[PANEL]
     seen, meant = (
         float((blur(each, 1.2) - blur(each, 4))[inner].std())
-        for each in (look.picture.astype(np.float32), look.screenshot.astype(np.float32))
+        for each in (taken.astype(np.float32), look.screenshot.astype(np.float32))
     )
-    return seen < min(BLANK_LEVELS, meant / 4)
+    is_faint = seen < min(BLANK_LEVELS, meant / 4)
+    return is_faint and likeness(taken, look.screenshot, inner) < OTHER_DETAIL
 
 
 def _panel_is_lit(calibration: Calibration, photo: Picture) -> bool:
@@ -134,8 +169,7 @@ def _disguised(calibration: Calibration, look: Look) -> Finding | None:
     best = max(alike, key=alike.__getitem__)
     if alike[best] < SAME_PICTURE:
         return None
-    swapped = np.ascontiguousarray(meant[..., ::-1])
-    if not best and compare(calibration, look.photo, swapped).matches:
+    if not best and look.swapped:
         return Symptom.MISCOLOURED, "red and blue are swapped"
     return best
 
@@ -151,19 +185,17 @@ def _place_of(look: Look, before: Geometry) -> Geometry | None:
     return found.geometry if found and found.likeness > SAME_PICTURE else None
 
 
-def _shifted(calibration: Calibration, look: Look, place: Geometry) -> Finding | None:
+def _displaced(camera: Camera, calibration: Calibration, look: Look, place: Geometry) -> Finding:
     """A shifted picture moves by whole pixels and loses an edge. A bumped one stays whole."""
     seen, meant = (each.mean(axis=2, dtype=np.float32) for each in (look.picture, look.screenshot))
     x, y = (round(each) for each in cv2.phaseCorrelate(meant, seen)[0])
-    points = grid(1 / 8)
-    gaps = np.linalg.norm(
-        place.project(points) - calibration.geometry.project(np.add(points, (x, y))), axis=-1
-    )
+    shifted, points = calibration.geometry.shifted(x, y), grid(1 / 8)
+    gaps = np.linalg.norm(place.project(points) - shifted.project(points), axis=-1)
+    cause = "was bumped, or the board was"
     if (x, y) == (0, 0) or np.median(gaps) * SIDE / place.panel_px > 2 * MOVED_PX:
-        return None
-    followed = replace(calibration, geometry=place)
-    if not compare(followed, look.photo, look.screenshot).lost_sides:
-        return None
+        raise camera.moved(cause)
+    if not compare(replace(calibration, geometry=shifted), look.photo, look.screenshot).lost_sides:
+        _doubt_once(camera, cause)  # An edge as dark as its surroundings is not missed.
     moves = [
         f"{abs(pixels)} px {names[pixels > 0]}"
         for pixels, names in ((x, ("left", "right")), (y, ("up", "down")))

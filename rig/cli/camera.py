@@ -12,19 +12,24 @@ CameraOption = Annotated[
     typer.Option(
         "--camera",
         metavar="SOURCE",
-        help="A device path, an index or a stream URL, in place of the shelf file's camera.",
+        help="A name, device path, index or stream URL, in place of the shelf file's camera.",
         show_default=False,
     ),
 ]
 
 
 def calibrate(
-    board: BoardOption = None, shelf: ShelfOption = None, camera: CameraOption = None
+    board: BoardOption = None,
+    shelf: ShelfOption = None,
+    camera: CameraOption = None,
+    live: Annotated[
+        bool, typer.Option("--live", help="First show the camera's view in a browser, to aim it.")
+    ] = False,
 ) -> None:
     """Find each board's panel in its camera, and advise on focus, glare, exposure and size."""
     from rig.jobs.calibrate import calibrate_cameras
 
-    raise typer.Exit(calibrate_cameras(shelf_request(board, shelf), camera))
+    raise typer.Exit(calibrate_cameras(shelf_request(board, shelf), camera, live=live))
 
 
 def shot(

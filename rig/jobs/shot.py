@@ -56,8 +56,8 @@ def _photograph(camera: Camera, path: Path, scale: int) -> Iterator[CheckResult]
             calibration = load_calibration(camera.calibration_file)
     except BadInput as problem:
         unusable = problem
-    if calibration and calibration.shutter:
-        camera.set_shutter(calibration.shutter)
+    if calibration:
+        camera.adjust(calibration.settings)
     with closing(camera.frames()) as frames:
         photo, ready_at = next(frames), time.monotonic() + WARM_UP_S
         while time.monotonic() < ready_at:

@@ -51,15 +51,18 @@ class Lens:
         noise = random.standard_normal(noise_shape, np.float32) * mount.noise
         self._noise = np.round(noise).astype(np.int8)
 
-    def expose(self, picture: Picture, exposure: float = 1.0) -> Array:
-        """The frame before noise and JPEG."""
+    def light(self, picture: Picture) -> Array:
+        """What falls on the sensor, as a share of its range."""
         emitted = cv2.transform(PANEL_LIGHT[picture], CROSSTALK)
         light = cv2.remap(emitted, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         light *= self._gain
         light += self._ambient
         reach = 2 * math.ceil(2.2 * self._mount.blur_px) + 1
-        light = cv2.GaussianBlur(light, (reach, reach), self._mount.blur_px)
-        levels = cv2.convertScaleAbs(cv2.sqrt(light), alpha=255 * math.sqrt(exposure))
+        return cv2.GaussianBlur(light, (reach, reach), self._mount.blur_px)
+
+    def expose(self, picture: Picture, exposure: float = 1.0) -> Array:
+        """The frame before noise and JPEG."""
+        levels = cv2.convertScaleAbs(cv2.sqrt(self.light(picture)), alpha=255 * math.sqrt(exposure))
         return cv2.LUT(levels, self._tone)
 
     def encode(self, frame: Array, shot: int) -> bytes:

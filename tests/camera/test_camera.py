@@ -65,6 +65,7 @@ def test_a_dim_edge_beside_another_shade_is_not_taken_for_a_lost_one(calibration
 
 def test_a_panel_that_keeps_its_last_picture_is_stuck(desk):
     assert check_panel(desk.camera, desk.look()) is None
+    desk.camera.patience_s = 1
     assert check_panel(desk.camera, desk.look(raw_throw(seed=2))).kind == "stuck"
 
 

@@ -1,6 +1,11 @@
 import sys
+import threading
+from contextlib import closing
+from types import SimpleNamespace
 
 import cv2
+import cv2_enumerate_cameras
+import numpy as np
 import pytest
 
 from rig.camera.capture import Capture, describe, list_cameras, open_capture
@@ -10,7 +15,8 @@ from rig.verdict import CameraFault
 class SilentCamera:
     """As V4L2 has it when USB bandwidth runs out: it opens, and no frame comes."""
 
-    def __init__(self, *_source):
+    def __init__(self, *source):
+        self.source = source
         self.settings = {}
 
     def isOpened(self):  # noqa: N802
@@ -34,6 +40,71 @@ def test_each_camera_is_listed_once_by_its_usb_socket(tmp_path):
         (tmp_path / f"video{node}").touch()
         (by_path / name).symlink_to(tmp_path / f"video{node}")
     assert list_cameras(tmp_path) == [str(by_path / "usb-1-video-index0")]
+
+
+@pytest.fixture
+def three_cameras(monkeypatch):
+    attached = [
+        ("HD Webcam C270", "usb-2"),
+        ("Integrated Camera", "usb-0"),
+        ("HD Webcam C270", "usb-1"),
+    ]
+    found = [SimpleNamespace(index=n, name=it[0], path=it[1]) for n, it in enumerate(attached)]
+    monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", lambda backend: found)
+
+
+@pytest.mark.parametrize(
+    ("system", "backend"), [("win32", cv2.CAP_DSHOW), ("darwin", cv2.CAP_AVFOUNDATION)]
+)
+def test_cameras_are_listed_and_opened_by_name(monkeypatch, three_cameras, system, backend):
+    monkeypatch.setattr(sys, "platform", system)
+    monkeypatch.setattr(cv2, "VideoCapture", SilentCamera)
+    names = list_cameras()
+    assert names == ["Integrated Camera", "HD Webcam C270", "HD Webcam C270 #2"]
+    assert [open_capture(name).source for name in names] == [(n, backend) for n in (1, 2, 0)]
+
+
+def test_an_unknown_name_is_answered_with_the_known_ones(three_cameras):
+    with pytest.raises(CameraFault, match=r'(?s)no camera at C920.*"Integrated Camera"'):
+        open_capture("C920")
+
+
+class DirectShowCamera(SilentCamera):
+    """Its `grab` returns at once, and only `retrieve` waits for a frame."""
+
+    def __init__(self):
+        super().__init__()
+        self.grabs = self.retrievals = 0
+        self.has_run = threading.Event()
+
+    def grab(self):
+        self.grabs += 1
+        if self.grabs > 20:
+            self.has_run.set()
+        return True
+
+    def retrieve(self):
+        self.retrievals += 1
+        return True, np.zeros((2, 2, 3), np.uint8)
+
+
+def test_an_unwatched_directshow_camera_is_waited_for_and_not_polled(monkeypatch):
+    device = DirectShowCamera()
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: device)
+    with closing(Capture("0")):
+        assert device.has_run.wait(60)
+    assert device.retrievals == device.grabs
+
+
+def test_on_macos_a_camera_is_opened_on_the_callers_thread(monkeypatch):
+    threads = []
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(
+        cv2, "VideoCapture", lambda *_: threads.append(threading.current_thread()) or SilentCamera()
+    )
+    Capture("0").close()
+    assert threads == [threading.current_thread()]
 
 
 def test_a_device_is_asked_for_mjpg(monkeypatch):

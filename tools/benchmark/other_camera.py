@@ -24,6 +24,7 @@ class OtherCamera:
         frame_px: tuple[int, int] = (1280, 720),
         panel_px: tuple[float, float] = (400, 650),
         tilt_deg: tuple[float, float] = (0, 20),
+        blur_px: tuple[float, float] = (0.6, 1.9),
     ) -> None:
         self._random = random = np.random.default_rng([seed, 77])
         self._frame_px = frame_px
@@ -41,14 +42,19 @@ class OtherCamera:
         self._desk = self._draw_desk()
         self._light, self._glare = self._draw_light()
         self._mixing = np.diag(random.uniform(0.75, 1.1, 3)) + random.uniform(0, 0.07, (3, 3))
-        self._blur_px = random.uniform(0.6, 1.9) * height / 720
+        self._blur_px = random.uniform(*blur_px) * height / 720
         self._gamma = random.uniform(0.8, 1.25)
         self._sharpening = random.choice([0, 0, 0.6])
         self._noise = random.uniform(1.5, 6)
         self._drift = random.choice([0, 0.03, 0.1])
         self._quality = int(random.integers(60, 93))
 
-    def photograph(self, picture: Array) -> Array:
+    def light(self, picture: Array) -> Array:
+        """What falls on the sensor, as a share of its range."""
+        scene = self._scene(picture)
+        return scene if self._linear else cv2.pow(scene, 2.2)
+
+    def _scene(self, picture: Array) -> Array:
         panel: Array = (picture / np.float32(255)) ** (2.2 if self._linear else 1)
         panel = cv2.transform(panel, self._mixing).repeat(ZOOM, axis=0).repeat(ZOOM, axis=1)
         panel = cv2.GaussianBlur(panel * self._cell, (0, 0), 0.9)
@@ -60,7 +66,10 @@ class OtherCamera:
             borderMode=cv2.BORDER_TRANSPARENT,
         )
         scene = cv2.remap(flat, *self._bend, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
-        scene = cv2.GaussianBlur(scene * self._light + self._glare, (0, 0), self._blur_px)
+        return cv2.GaussianBlur(scene * self._light + self._glare, (0, 0), self._blur_px)
+
+    def photograph(self, picture: Array) -> Array:
+        scene = self._scene(picture)
         scene *= 1 + self._drift * (
             self._random.uniform(-1, 1) + self._random.uniform(-0.3, 0.3, 3)
         )

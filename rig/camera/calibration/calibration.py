@@ -4,7 +4,7 @@ Being learned, it also undoes the LCD's colour stripes, JPEG's coarse colour and
 sharpening, and holds back as far as this camera's noise requires.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -26,7 +26,8 @@ from rig.camera.calibration.geometry import (
     blur,
     shrink,
 )
-from rig.camera.calibration.light import Light, exposure_unaided, to_levels, to_light
+from rig.camera.calibration.light import Light, Response, exposure_unaided, to_levels
+from rig.camera.controls import CameraSettings, Control
 from rig.camera.pictures import Picture
 from rig.verdict import BadInput
 
@@ -93,6 +94,7 @@ def _solve(taps: Array, wanted: Array, colour: int) -> Array:
 SCENE_PX = (320, 180)
 MIN_TEXTURE = 0.8  # Levels. Less is a dark box or a bare wall.
 MIN_CORRELATION = 0.6
+TRUE_COLOURS = 15  # Levels.
 
 
 class Surroundings(Enum):
@@ -132,7 +134,23 @@ class Calibration:
     edge_error: float = 0.0  # How wrong a pixel comes out, as a share of the contrast round it.
     # Pixels that were wrong on most screens, from dust or a glint, and are not compared.
     specks: Array = field(default_factory=lambda: np.zeros((SIDE, SIDE), bool))
-    shutter: float = 0.0  # The camera's exposure setting, in its driver's units. 0 is automatic.
+    colour_error: float = 0.0  # How wrong the worst flat colour came out, in levels.
+    locks: Mapping[Control, float] = field(default_factory=dict)
+    latency_s: float = 0.0  # How long a new screen took to arrive and settle, if that was long.
+
+    @property
+    def shutter(self) -> float:
+        """The camera's exposure setting, in its driver's units. 0 is automatic."""
+        return self.locks.get(Control.EXPOSURE, 0.0)
+
+    @property
+    def is_colour_true(self) -> bool:
+        """Whether a shade that looks wrong through this camera is wrong."""
+        return not self.light.automatic and self.colour_error < TRUE_COLOURS
+
+    @property
+    def settings(self) -> CameraSettings:
+        return CameraSettings(self.geometry.frame_px, self.locks)
 
     @cached_property
     def visible(self) -> Array:
@@ -159,7 +177,7 @@ class Calibration:
                 "the photo is {}x{}, but the calibration is for {}x{}; "
                 "use the same camera mode, or calibrate again".format(*sizes)
             )
-        return receive(self.geometry, photo, self.light.camera_gamma)
+        return receive(self.geometry, photo, self.light.response)
 
     def develop(self, received: Array, exposure: Array) -> Picture:
         emitted = self.sharpener.apply(self.light.undo(received, exposure))
@@ -169,8 +187,8 @@ class Calibration:
         return picture
 
 
-def receive(geometry: Geometry, photo: Picture, camera_gamma: float) -> Array:
-    return shrink(to_light(geometry.sample(geometry.soften(photo, 4), 4), camera_gamma), 2 * SPAN)
+def receive(geometry: Geometry, photo: Picture, response: Response) -> Array:
+    return shrink(response.to_light(geometry.sample(geometry.soften(photo, 4), 4)), 2 * SPAN)
 
 
 def as_colour(image: object, what: str) -> Picture:

@@ -19,16 +19,19 @@ from rig.camera.pictures import Picture
 from rig.verdict import BadInput
 
 MIN_LIKENESS = 0.75
-MIN_EDGE_ERROR = 0.2
+MIN_EDGE_ERROR = 0.12
 MAX_EDGE_ERROR = 0.9
 EDGE_ERROR_MARGIN = 1.5  # Other screens have finer detail than those it was measured on.
 MAX_SPECKS = 40
+MAX_COLOUR_ERROR = 40
+BLURS = (0.1, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9, 1.0, 1.2, 1.5, 2.0)
 
 
 def vet(calibration: Calibration, pairs: Sequence[Pair]) -> Calibration:
     looks = [compare(calibration, *pair) for pair in pairs]
     _check_pairing(looks, calibration.visible)
-    calibration = replace(calibration, edge_error=_edge_error(looks))
+    colour_error = min(max(look.colour_error for look in looks), MAX_COLOUR_ERROR)
+    calibration = replace(calibration, edge_error=_edge_error(looks), colour_error=colour_error)
     specks = np.mean([compare(calibration, *pair).wrong for pair in pairs], axis=0) >= 0.5
     return replace(calibration, specks=specks) if specks.sum() <= MAX_SPECKS else calibration
 
@@ -47,9 +50,9 @@ def _check_pairing(looks: Sequence[Look], visible: Array) -> None:
 def _edge_error(looks: Sequence[Look]) -> float:
     error = np.array([look.error for look in looks])
     contrast = np.array([look.contrast for look in looks])
-    edges = contrast > 60
+    edges = contrast > 30
     worst = np.percentile((error[edges] - PIXEL_TOLERANCE) / contrast[edges], 99.8)
-    return float(np.clip(0.17 + EDGE_ERROR_MARGIN * worst, MIN_EDGE_ERROR, MAX_EDGE_ERROR))
+    return float(np.clip(0.12 + EDGE_ERROR_MARGIN * worst, MIN_EDGE_ERROR, MAX_EDGE_ERROR))
 
 
 MIN_PAIRS = 3
@@ -71,7 +74,7 @@ def calibrate(pairs: Iterable[tuple[Picture, Picture]]) -> Calibration:
     samples = [geometry.sample(geometry.soften(photo, 2), 2) for photo, _ in chosen]
     light = fit_light(samples, [picture for _, picture in chosen], geometry.in_frame())
     _check_colours(light)
-    geometry = align(few, geometry, FINE[-3:], (light.camera_gamma, light.panel_gamma)).geometry
+    geometry = align(few, geometry, FINE[-3:], (light.response.gamma, light.panel_gamma)).geometry
     return vet(_learn_to_develop(chosen, geometry, light), chosen)
 
 
@@ -128,12 +131,13 @@ def _find_panel(pairs: Sequence[Pair]) -> Geometry:
 
 def _check_colours(light: Light) -> None:
     """A colour matrix could undo swapped or missing colours, and so hide them for good."""
-    mixing = np.maximum(light.mixing, 0)
-    strengths = mixing.sum(axis=0) ** (1 / light.camera_gamma)
+    mixing = np.maximum(light.on_sensor(light.mixing.T).T, 0)
+    balanced = mixing / (mixing.sum(axis=1, keepdims=True) + 1e-6)  # Whatever the camera's white.
+    strengths = balanced.sum(axis=0) ** (1 / light.response.gamma)
     names = ("blue", "green", "red")
-    if strengths.min() < 0.3 * strengths.max():
+    if strengths.min() < 0.4 * strengths.max():
         raise PanelFault(Symptom.MISCOLOURED, f"it shows no {names[strengths.argmin()]}")
-    if np.linalg.cond(mixing / mixing.sum(axis=0)) > 12:
+    if np.linalg.cond(balanced / balanced.sum(axis=0)) > 12:
         raise CalibrationError(
             "the camera does not tell the panel's colours apart",
             "use a colour camera, and lower its exposure if the picture is washed out",
@@ -146,13 +150,13 @@ def _check_colours(light: Light) -> None:
 def _learn_to_develop(pairs: Sequence[Pair], geometry: Geometry, light: Light) -> Calibration:
     visible = geometry.in_frame()[PANEL]
     pictures = [picture for _, picture in pairs]
-    received = [receive(geometry, photo, light.camera_gamma) for photo, _ in pairs]
+    received = [receive(geometry, photo, light.response) for photo, _ in pairs]
     shots = [
         (each, exposure_against(light, shrink(each), picture, visible))
         for each, picture in zip(received, pictures, strict=True)
     ]
-    # The outermost pixels teach nothing, so that a shifted panel's missing edge is not learned.
-    inner = cv2.erode(visible.astype(np.uint8), np.ones((7, 7), np.uint8), borderValue=[0]) > 0
+    inner = _inner(visible)
+    light = with_blur(light, pairs[:PAIRS_TO_ALIGN], geometry)
     truths = [to_light(picture, light.panel_gamma) for picture in pictures]
     calibration = Calibration(
         geometry=geometry,
@@ -165,6 +169,27 @@ def _learn_to_develop(pairs: Sequence[Pair], geometry: Geometry, light: Light) -
     meant = np.concatenate([picture[inner] for picture in pictures])
     curves = [_tone_curve(developed[:, channel], meant[:, channel]) for channel in range(3)]
     return replace(calibration, tone=np.stack(curves, axis=1))
+
+
+def _inner(visible: Array) -> Array:
+    """The outermost pixels teach nothing, so that a shifted panel's missing edge is not learned."""
+    return cv2.erode(visible.astype(np.uint8), np.ones((7, 7), np.uint8), borderValue=[0]) > 0
+
+
+def with_blur(light: Light, pairs: Sequence[Pair], geometry: Geometry) -> Light:
+    """With the blur that makes the screenshots most like their photos."""
+    visible, views = geometry.in_frame()[PANEL], []
+    usable = _inner(visible)
+    for photo, picture in pairs:
+        seen = shrink(receive(geometry, photo, light.response))
+        exposure = light.exposing(exposure_against(light, seen, picture, visible))
+        views.append((cv2.transform(light.predict(picture), exposure), seen))
+
+    def misfit(trial: Light) -> float:
+        errors = (cv2.sqrt(trial.through_lens(*view)) - cv2.sqrt(view[1]) for view in views)
+        return sum(float(np.square(error[PANEL].mean(axis=2)[usable]).mean()) for error in errors)
+
+    return min((replace(light, blur_px=sigma) for sigma in BLURS), key=misfit)
 
 
 def _tone_curve(developed: Array, meant: Array) -> Array:

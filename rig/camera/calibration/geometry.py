@@ -67,6 +67,12 @@ class Geometry:
         corners = self.project(CORNERS)
         return float(np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1).mean())
 
+    def shifted(self, x: float, y: float) -> Self:
+        """The place of a picture that lies so many panel pixels right of this one, and below it."""
+        step = np.array([[1, 0, x / (SIDE / 2)], [0, 1, y / (SIDE / 2)], [0, 0, 1]])
+        unit = np.append(self.terms[:8], 1).reshape(3, 3) @ step
+        return type(self)(self.frame_px, np.r_[unit.ravel()[:8] / unit[2, 2], self.terms[8:]])
+
     def distance_from(self, other: Self) -> float:
         """How far apart the two put the panel's pixels, on average and in panel pixels."""
         points = grid(1 / 8)

@@ -1,22 +1,22 @@
 """Calibrates a live camera, or confirms its stored calibration, while a board shows screens."""
 
 import itertools
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from rig.camera.calibration.alignment import Pair
 from rig.camera.calibration.calibration import Calibration
 from rig.camera.calibration.fit import calibrate
-from rig.camera.calibration.light import SATURATED
+from rig.camera.calibration.locking import lock_controls
 from rig.camera.calibration.storage import load_calibration, save_calibration
 from rig.camera.camera import Camera, same_view
-from rig.camera.capture import is_stream, shutters
+from rig.camera.capture import REPLUG_REMEDY, is_stream
 from rig.camera.comparison import Look, compare
+from rig.camera.controls import CameraSettings
 from rig.camera.errors import CalibrationError, PanelFault, Symptom
 from rig.camera.panel_check import check_panel, panel_attachments, photo_attachment
 from rig.camera.pictures import Picture
@@ -25,10 +25,12 @@ from rig.verdict import BadInput, CameraFault, CameraMoved
 Screens = Callable[[], Iterable[Picture]]  # Puts each picture on the board as it yields it.
 
 SCREENS_TO_CONFIRM = 2
-# How long a picture must hold still, as a share of the camera's patience: first, and if it lags.
-STEADY_SHARES = (0.01, 0.3)
+# How long a picture must hold still, as shares of the camera's patience.
+STEADY_SHARE = 0.01
 FIRST_PHOTO_SHARE = 0.1  # It has none before it to differ from, so it waits this much longer.
-MAX_BURNT = 0.04
+SCREENS_TO_TIME = 2
+GOOD_PANEL_PX = 360  # Below it, a larger frame is worth its cost.
+LARGER_FRAMES_PX = ((1920, 1080), (2560, 1440), (3840, 2160))
 MAX_WRONG_PIXELS = 12
 
 
@@ -36,17 +38,17 @@ MAX_WRONG_PIXELS = 12
 class Fitting:
     calibration: Calibration
     looks: list[Look]
-    shutter_ignored: bool
 
 
 def confirm(camera: Camera, screens: Screens) -> bool:
     """Whether the calibration that the camera has, or has stored, still shows this board truly."""
     camera.calibrated = False
-    if (calibration := camera.calibration or _stored(camera)) is None:
+    if camera.needs_fitting or (calibration := camera.calibration or _stored(camera)) is None:
         return False
     camera.calibration = calibration
-    if calibration.shutter:
-        camera.set_shutter(calibration.shutter)
+    camera.latency_s = max(camera.latency_s, calibration.latency_s)
+    if not is_stream(camera.source):
+        camera.adjust(calibration.settings)
     try:
         for screenshot in itertools.islice(screens(), SCREENS_TO_CONFIRM):
             if fault := check_panel(camera, camera.look(screenshot)):
@@ -60,19 +62,56 @@ def confirm(camera: Camera, screens: Screens) -> bool:
 def fit(camera: Camera, screens: Screens) -> Fitting:
     """Calibrate afresh. The stored calibration is replaced only by one that works."""
     camera.calibrated = False
-    obeyed = is_stream(camera.source) or _tame_exposure(camera, screens)
-    try:
-        calibration, looks = _fit_once(camera, screens, STEADY_SHARES[0])
-    except (CalibrationError, PanelFault) as problem:
-        if isinstance(problem, PanelFault) and problem.kind is not Symptom.MISCOLOURED:
-            raise  # A late frame can pass for another felt, but for nothing else.
-        calibration, looks = _fit_once(camera, screens, STEADY_SHARES[1])
-    calibration = replace(calibration, shutter=camera.shutter)
+    if is_stream(camera.source):
+        fitting = _fit_however_late(camera, screens)
+    else:
+        fitting = _fit_at(camera, screens, CameraSettings().frame_px)
+        fitting = _with_larger_frames(camera, screens, fitting)
     if camera.calibration_file:
-        save_calibration(calibration, camera.calibration_file)
-    camera.calibration, camera.calibrated = calibration, True
-    camera.fitted_at = time.monotonic()
-    return Fitting(calibration, looks, shutter_ignored=not obeyed)
+        save_calibration(fitting.calibration, camera.calibration_file)
+    camera.calibration, camera.calibrated = fitting.calibration, True
+    camera.fitted_at, camera.needs_fitting, camera.doubted_at = camera.clock(), False, None
+    return fitting
+
+
+def _with_larger_frames(camera: Camera, screens: Screens, fitting: Fitting) -> Fitting:
+    """A better fitting, if the panel is small and the camera has more pixels to give."""
+    geometry = fitting.calibration.geometry
+    wanted_px = geometry.frame_px[0] * GOOD_PANEL_PX / geometry.panel_px
+    if wanted_px <= geometry.frame_px[0]:
+        return fitting
+    large_enough = (each for each in LARGER_FRAMES_PX if each[0] >= wanted_px)
+    frame_px = next(large_enough, LARGER_FRAMES_PX[-1])
+    settings = camera.settings
+    with suppress(CameraFault, PanelFault):  # The mode may be beyond the camera, or the cable.
+        camera.adjust(replace(settings, frame_px=frame_px))
+        if camera.still().shape[1] > geometry.frame_px[0]:
+            larger = _fit_at(camera, screens, frame_px)
+            if larger.calibration.geometry.panel_px > 1.1 * geometry.panel_px:
+                return larger
+    camera.adjust(settings)
+    return fitting
+
+
+def _fit_at(camera: Camera, screens: Screens, frame_px: tuple[int, int]) -> Fitting:
+    camera.adjust(CameraSettings(frame_px))
+    lock_controls(camera, [camera.still(None, 0.5) for _ in itertools.islice(screens(), 2)])
+    return _fit_however_late(camera, screens)
+
+
+def _fit_however_late(camera: Camera, screens: Screens) -> Fitting:
+    """Most cameras are prompt. A late one pairs photos with the wrong screens, so it is timed."""
+    pairs = _photograph(camera, screens)
+    try:
+        return _fit_pairs(camera, pairs)
+    except (CalibrationError, PanelFault) as problem:
+        is_mirrored = isinstance(problem, PanelFault) and problem.kind is Symptom.MIRRORED
+        if is_mirrored or _never_change(pairs):  # Lateness explains neither.
+            raise
+    for _ in itertools.islice(screens(), SCREENS_TO_TIME):
+        camera.still(None, camera.patience_s)
+        camera.latency_s = max(camera.latency_s, camera.last_change_s)
+    return _fit_pairs(camera, _photograph(camera, screens, hold_s=1.2 * camera.latency_s + 0.2))
 
 
 def _stored(camera: Camera) -> Calibration | None:
@@ -84,15 +123,24 @@ def _stored(camera: Camera) -> Calibration | None:
         raise CameraFault(str(error)) from None
 
 
-def _fit_once(camera: Camera, screens: Screens, steady: float) -> tuple[Calibration, list[Look]]:
+def _photograph(camera: Camera, screens: Screens, hold_s: float = 0.0) -> list[Pair]:
     pairs: list[Pair] = []
     for screenshot in screens():
-        unlike, share = (pairs[-1][0], steady) if pairs else (None, steady + FIRST_PHOTO_SHARE)
-        photo = camera.still(unlike, share * camera.patience_s)
+        unlike, share = (pairs[-1][0], 0.0) if pairs else (None, FIRST_PHOTO_SHARE)
+        photo = camera.still(unlike, hold_s + (STEADY_SHARE + share) * camera.patience_s)
         pairs.append((photo, screenshot))
-        if len(pairs) == 3 and all(same_view(photo, other) for other, _ in pairs):
+        if len(pairs) == 3 and _never_change(pairs):
             break  # It does not see this board, and would wait in vain at every screen.
+    return pairs
+
+
+def _never_change(pairs: list[Pair]) -> bool:
+    return all(same_view(photo, pairs[0][0]) for photo, _ in pairs)
+
+
+def _fit_pairs(camera: Camera, pairs: list[Pair]) -> Fitting:
     try:
+        _check_not_frozen(camera, pairs)
         calibration = calibrate(pairs)
         looks = [compare(calibration, *pair) for pair in pairs]
         _check_own_screens(looks)
@@ -101,13 +149,26 @@ def _fit_once(camera: Camera, screens: Screens, steady: float) -> tuple[Calibrat
         raise
     except BadInput as error:
         raise CalibrationError(f"the camera {camera.name} cannot be calibrated: {error}") from None
-    return calibration, looks
+    calibration = replace(calibration, locks=camera.settings.locks, latency_s=camera.latency_s)
+    return Fitting(calibration, looks)
+
+
+def _check_not_frozen(camera: Camera, pairs: list[Pair]) -> None:
+    (photo, screenshot), *others = pairs
+    if all(np.array_equal(photo, each) for each, _ in others) and not all(
+        np.array_equal(screenshot, each) for _, each in others
+    ):
+        raise CalibrationError(
+            f"the camera {camera.name} sends the same frame whatever the board shows: "
+            "it is frozen or faces something else, or the panel is dark",
+            f"`rig shot` saves what it sees; if that is old, {REPLUG_REMEDY}",
+        )
 
 
 def _check_own_screens(looks: list[Look]) -> None:
     """A calibration that cannot explain its own photos would raise false alarms all night."""
     sides = Counter(side for look in looks for side in look.lost_sides)
-    if lost := [side for side, count in sides.items() if count > len(looks) / 2]:
+    if lost := [side for side, count in sides.items() if count > 1]:
         raise PanelFault(
             Symptom.SHIFTED,
             f"the picture's {' and '.join(lost)} edge is not on the glass "
@@ -116,7 +177,11 @@ def _check_own_screens(looks: list[Look]) -> None:
     for look in looks:
         if look.wrong_colours:
             detail = ", ".join(map(str, look.wrong_colours[:3]))
-            raise PanelFault(Symptom.MISCOLOURED, detail, panel_attachments(look))
+            raise CalibrationError(
+                f"the camera or the panel has a colour wrong: {detail}",
+                "look at the panel; if it is right, turn off the camera's colour effects",
+                attachments=panel_attachments(look),
+            )
     worst = max(looks, key=lambda look: int(look.wrong.sum()))
     if worst.wrong.sum() > MAX_WRONG_PIXELS:
         raise CalibrationError(
@@ -125,29 +190,3 @@ def _check_own_screens(looks: list[Look]) -> None:
             "look at the pictures; clean the glass, and shade it from lamps and windows",
             attachments=panel_attachments(worst),
         )
-
-
-def _tame_exposure(camera: Camera, screens: Screens) -> bool:
-    """Shorten the exposure until the panel is not burnt out. False if the camera ignores that.
-
-    Left to itself, a camera exposes for the dim desk. What it reports of a setting is no proof,
-    so the picture decides.
-    """
-    camera.set_shutter(0)
-    before, photo = (camera.still(None, 0.5) for _ in itertools.islice(screens(), 2))
-    if before.shape != photo.shape:
-        return True
-    panel = cv2.dilate(cv2.absdiff(before, photo).max(axis=2), np.ones((9, 9))) > 30
-    means: list[float] = []
-    for shutter in shutters():
-        if not panel.any() or (photo.max(axis=2)[panel] >= SATURATED).mean() <= MAX_BURNT:
-            break
-        reported = camera.set_shutter(shutter)
-        photo = camera.still(None, 0.5)
-        means.append(float(photo.mean()))
-        if len(means) > 1 and means[-1] > 0.97 * means[-2]:
-            camera.set_shutter(0)
-            return False
-        if reported != shutter and len(means) > 1:  # It is at the end of its range.
-            break
-    return True

@@ -9,12 +9,13 @@ import numpy as np
 
 from rig.camera.calibration.calibration import PLANES, SCENE_PX, WIDTH, Calibration, Sharpener
 from rig.camera.calibration.geometry import SIDE, SPAN, TERMS, Array, Geometry
-from rig.camera.calibration.light import Light
+from rig.camera.calibration.light import LEVELS, Light, Response
+from rig.camera.controls import Control
 from rig.files.storage import write_atomically
 from rig.files.words import check_version
 from rig.verdict import BadInput, RigError
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 4_000_000
 REMEDY = "run `rig calibrate` to make a new one"
 
@@ -32,6 +33,30 @@ _LAYOUT: dict[str, tuple[tuple[int, ...], type]] = {
     "edge_error": ((), np.float64),
     "specks": ((SIDE, SIDE), np.bool_),
     "shutter": ((), np.float64),
+    "straightened": ((256,), np.float32),
+    "saturation": ((3, 3), np.float32),
+    "blur_px": ((), np.float64),
+    "automatic": ((), np.bool_),
+    "colour_error": ((), np.float64),
+    "latency_s": ((), np.float64),
+    "white_balance": ((), np.float64),
+    "focus": ((), np.float64),
+}
+# Each lock's array, and what it holds when the control is not locked.
+_LOCKS = {
+    Control.EXPOSURE: ("shutter", 0.0),
+    Control.WHITE_BALANCE: ("white_balance", -1.0),
+    Control.FOCUS: ("focus", -1.0),
+}
+_NOT_IN_VERSION_1: dict[str, object] = {
+    "straightened": LEVELS,
+    "saturation": np.eye(3),
+    "blur_px": Light.blur_px,
+    "automatic": False,
+    "colour_error": 10.0,
+    "latency_s": 0.0,
+    "white_balance": -1.0,
+    "focus": -1.0,
 }
 
 
@@ -42,7 +67,9 @@ def save_calibration(calibration: Calibration, path: Path | str) -> None:
         **vars(geometry),
         **vars(light),
         **vars(calibration.sharpener),
-        "gammas": (light.camera_gamma, light.panel_gamma),
+        **{name: calibration.locks.get(each, free) for each, (name, free) in _LOCKS.items()},
+        "straightened": light.response.straightened,
+        "gammas": (light.response.gamma, light.panel_gamma),
     }
     arrays: dict[str, Array] = {
         name: np.asarray(values[name], kind) for name, (_, kind) in _LAYOUT.items()
@@ -69,28 +96,52 @@ def load_calibration(path: Path | str) -> Calibration:
     camera_gamma, panel_gamma = arrays["gammas"].tolist()
     return Calibration(
         geometry=Geometry((width, height), arrays["terms"]),
-        light=Light(camera_gamma, panel_gamma, arrays["mixing"], arrays["gain"], arrays["glare"]),
+        light=Light(
+            Response(camera_gamma, arrays["straightened"]),
+            panel_gamma,
+            arrays["mixing"],
+            arrays["gain"],
+            arrays["glare"],
+            blur_px=float(arrays["blur_px"]),
+            automatic=bool(arrays["automatic"]),
+            saturation=arrays["saturation"],
+        ),
         sharpener=Sharpener(arrays["weights"], arrays["bias"]),
         tone=arrays["tone"],
         scene=arrays["scene"],
         edge_error=float(arrays["edge_error"]),
         specks=arrays["specks"],
-        shutter=float(arrays["shutter"]),
+        colour_error=float(arrays["colour_error"]),
+        locks={
+            each: float(arrays[name])
+            for each, (name, free) in _LOCKS.items()
+            if arrays[name] != free
+        },
+        latency_s=float(arrays["latency_s"]),
     )
 
 
 def _sane(name: str, array: Array) -> bool:
-    positive = name in ("frame_px", "gammas", "gain")
-    return bool(np.isfinite(array).all() and (not positive or (array > 0).all()))
+    if not np.isfinite(array).all():
+        return False
+    if name == "saturation":
+        return bool(np.linalg.det(array) > 0)
+    if name == "blur_px":
+        return bool(0 < array < SIDE)
+    return name not in ("frame_px", "gammas", "gain") or bool((array > 0).all())
 
 
 def _read_arrays(path: Path) -> dict[str, Array]:
     try:
         with zipfile.ZipFile(path) as archive:
             version = int(_read_array(archive, "version"))
-            if version == VERSION:
+            if 1 <= version <= VERSION:
                 present = [name for name in _LAYOUT if f"{name}.npy" in archive.namelist()]
-                return {name: _read_array(archive, name) for name in present}
+                lacking = _NOT_IN_VERSION_1 if version == 1 else {}
+                arrays: dict[str, Array] = {
+                    name: np.asarray(it, _LAYOUT[name][1]) for name, it in lacking.items()
+                }
+                return arrays | {name: _read_array(archive, name) for name in present}
     except FileNotFoundError:
         raise BadInput(f"there is no such calibration; {REMEDY}", path) from None
     except OSError as error:

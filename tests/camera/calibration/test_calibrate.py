@@ -85,6 +85,6 @@ def test_a_bad_file_names_itself_and_the_remedy(calibration, tmp_path):
         with pytest.raises(BadInput, match=r"one\.npz: .*rig calibrate"):
             load_calibration(path)
     with zipfile.ZipFile(path, "w") as archive, archive.open("version.npy", "w") as member:
-        np.save(member, 2)
-    with pytest.raises(BadInput, match=r"version 2.*upgrade"):
+        np.save(member, 3)
+    with pytest.raises(BadInput, match=r"version 3.*upgrade"):
         load_calibration(path)
