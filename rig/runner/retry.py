@@ -5,7 +5,9 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from rig.camera.errors import PanelFault
 from rig.protocol.errors import LeftGame, LinkGlitch
+from rig.runner.panel_trial import PanelTrial
 from rig.shelf.board import Board
 from rig.shelf.journal import Topic
 from rig.shelf.recovery import POWER_CYCLE, RESYNCHRONISING, Recovery
@@ -44,6 +46,7 @@ class RetryPolicy:
     def __init__(self, shelf: Shelf, needs: Needs, only: str | None) -> None:
         self.needs = needs
         self.variant = 0
+        self.panel_trial: PanelTrial | None = None
         self._shelf = shelf
         self._only = only
         self._same_board: str | None = None
@@ -57,6 +60,8 @@ class RetryPolicy:
 
     def lease(self) -> Lease:
         only, self._same_board = self._only or self._same_board, None
+        if self.panel_trial:
+            only = self.panel_trial.next_board
         troubles = self._faults + self._camera_faults
         avoid = [name for name, count in troubles.items() if count >= FAULTS_BEFORE_SWAPPING]
         return self._shelf.lease(self.needs, only, avoid)
@@ -103,6 +108,20 @@ class RetryPolicy:
             self._same_board = board.name
             return Again(error, "calibrating")
         return self._after_camera_fault(board, error)
+
+    def after_panel_fault(self, board: Board, fault: PanelFault) -> Again | PanelFault:
+        if self.panel_trial is None:
+            witness = PanelTrial.witness_for(self._shelf, board.entry, self.needs)
+            if witness and self._only:
+                fault.notes.append(f"if {witness} passes this test, the fault is this board's")
+            if witness is None or self._only:
+                return fault
+            self.needs = replace(self.needs, camera=True)
+            self.panel_trial = PanelTrial(self._shelf, board.entry, witness, fault)
+        if not self.panel_trial.goes_on_after(fault):
+            return fault
+        error = RigError(fault.summary, attachments=fault.attachments)
+        return Again(error, f"trying the panel of {self.panel_trial.next_board}")
 
     def _after_camera_fault(self, board: Board, fault: CameraFault) -> Again | RigProblem:
         self._camera_faults[board.name] += 1

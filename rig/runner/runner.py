@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rig.camera.errors import PanelFault
 from rig.player import BasicPlayer, PlayerSettings
 from rig.protocol.errors import Crash, SimulatorBug
 from rig.runner.retry import Again, RetryPolicy
@@ -124,6 +125,8 @@ class Runner:
             decision = self._clear_up(board, outcome, restore=may_retry)
             if isinstance(decision, LostSave):
                 decision = self._blame_lost_save(lease, decision)
+            elif isinstance(decision, PanelFault) and may_retry:
+                decision = self._policy.after_panel_fault(board, decision)
         except BaseException:
             self._lease = None
             if lease.is_held:
@@ -230,6 +233,10 @@ class Runner:
         result.duration_s = time.monotonic() - self._started
         result.findings.saves = self._saves
         result.attachments += result.findings.attachments
+        if trial := self._policy.panel_trial:
+            outcome, problem = problem, trial.verdict(problem)
+            if problem is not outcome:
+                result.board = trial.suspect.name
         if problem is None:
             return result
         if isinstance(problem, Skip) and request.strict:

@@ -1,7 +1,9 @@
 import pytest
 
+from rig.camera.errors import PanelFault, Symptom
+from rig.shelf.board import Board
 from rig.shelf.health import describe_health
-from rig.verdict import Verdict
+from rig.verdict import RigError, Verdict
 from rig.virtual.process import VirtualProcess
 from tests.runner.games import retries, run, two_yachts
 from tests.shelf.shelves import virtual
@@ -53,3 +55,41 @@ def test_a_frozen_camera_with_no_other_is_a_rig_error(shelves):
     result = run(shelves.open(), see_a_throw(VirtualProcess.freeze_camera), camera=True)
     assert result.verdict is Verdict.RIG_ERROR
     assert "frozen" in result.summary
+
+
+@pytest.mark.slow
+def test_a_faulty_panel_on_one_board_of_two_is_that_boards(shelves):
+    shelf = shelves.write(virtual("one", fault="panel-miscoloured"), virtual("two")).open()
+    result = run(shelf, see_a_throw(), camera=True)
+    assert (result.verdict, result.board) == (Verdict.PASSED, "two")
+    (suspect,) = shelf.health()["quarantined"]
+    assert (suspect["board"], "miscoloured" in suspect["cause"]) == ("one", True)
+
+
+DEAD = PanelFault, Symptom.DEAD, "it is blank"
+
+
+@pytest.mark.parametrize(
+    ("attempts", "verdict", "board", "suspects"),
+    [
+        ([DEAD, DEAD, None], Verdict.PASSED, "two", ["one"]),
+        ([DEAD, DEAD, DEAD], Verdict.FAILED, "two", []),
+        ([DEAD, None], Verdict.FAILED, "one", []),
+        ([DEAD, DEAD, (RigError, "the desk is on fire")], Verdict.FAILED, "one", []),
+    ],
+)
+def test_a_panel_is_to_blame_only_if_it_fails_twice_where_another_passes(
+    shelves, monkeypatch, attempts, verdict, board, suspects
+):
+    monkeypatch.setattr(Board, "calibrate", lambda board: None)
+    shelf, boards = shelves.write(virtual("one"), virtual("two")).open(), []
+
+    def test(player):
+        boards.append(player.board.name)
+        if problem := attempts[len(boards) - 1]:
+            raise problem[0](*problem[1:])
+
+    result = run(shelf, test, camera=True)
+    assert (result.verdict, result.board) == (verdict, board)
+    assert boards == ["one", "one", "two"][: len(attempts)]
+    assert [row["board"] for row in shelf.health()["quarantined"]] == suspects
