@@ -23,6 +23,7 @@ FEW_PIXELS_IF_POOR = 100
 OTHER_DETAIL = 0.5  # Likeness.
 MOVED_PX = 0.2
 MIN_SHARPNESS = 0.75
+BLURRED = 0.5
 
 Finding = tuple[Symptom, str]
 
@@ -97,11 +98,12 @@ def _in_place(camera: Camera, calibration: Calibration, look: Look) -> Finding:
     for earlier in camera.earlier_screens:
         if camera.calibrated and compare(calibration, look.photo, earlier).matches:
             return Symptom.STUCK, "it still shows an earlier picture"
-    if alike > SAME_PICTURE and _sharpness(calibration, look) < MIN_SHARPNESS:
+    # Another picture has its own share of fine detail, so less can be told from that.
+    if _sharpness(calibration, look) < (MIN_SHARPNESS if alike > OTHER_DETAIL else BLURRED):
         raise camera.moved("has lost its focus")
     if not camera.calibrated:
         raise camera.moved("does not see what this board shows")
-    if alike < SAME_PICTURE and _sharpness(calibration, look) >= MIN_SHARPNESS:
+    if alike < SAME_PICTURE:
         return Symptom.STUCK, "it shows another picture than the screenshot"
     if camera.fitted_at is None or camera.clock() - camera.fitted_at > FRESH_S:
         raise _misfit(camera, "sees the panel differently: the light may have changed")
