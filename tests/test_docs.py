@@ -19,6 +19,7 @@ from rig.jobs.scaffold import lay_down
 from rig.player import BasicPlayer
 from rig.protocol import Connection, commands
 from rig.scenario.steps import step_types
+from rig.shelf.builds import BuildFile
 from rig.shelf.shelf_file import ShelfBoard, ShelfFile, load_shelf
 from tests.command import PROJECT
 
@@ -67,6 +68,7 @@ def test_every_link_leads_to_a_file():
     [
         ("scenarios", [*step_types(), *Expect.model_fields]),
         ("shelf", [*ShelfFile.model_fields, *ShelfBoard.model_fields]),
+        ("simulator", set(BuildFile.model_fields) - {"version"}),
         ("retuning", FirmwareFile.model_fields),
     ],
 )

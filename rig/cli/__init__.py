@@ -13,7 +13,7 @@ from rig.verdict import RigProblem
 
 COMMANDS: dict[str, Sequence[Callable[..., None]]] = {
     "Set up": (commands.init, commands.doctor, commands.boards, camera.calibrate, commands.flash),
-    "Run and look": (commands.run, compare.compare, commands.report, camera.shot),
+    "Run and look": (commands.nightly, commands.run, compare.compare, commands.report, camera.shot),
     "Tools": (virtual.virtual, commands.schema),
 }
 
@@ -26,6 +26,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+    app.callback()(commands.top_level)
     for panel, functions in (COMMANDS | {"CHYacht": built_in("cli").COMMANDS}).items():
         for function in functions:
             app.command(function.__name__, rich_help_panel=panel)(function)

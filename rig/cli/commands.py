@@ -1,6 +1,7 @@
 """The subcommands for any game. Each imports its job only when it runs."""
 
 import sys
+from contextlib import chdir
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -24,6 +25,23 @@ _QUESTION = (
     "Tests that save overwrite whatever save is on a board, of any game, and wear its flash.\n"
     "Allow that on the new boards?"
 )
+
+
+def _show_version(is_asked_for: bool) -> None:
+    if is_asked_for:
+        from importlib.metadata import version
+
+        print(f"chyacht-rig {version('chyacht-rig')}")
+        raise typer.Exit
+
+
+def top_level(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version."),
+    ] = False,
+) -> None:
+    pass
 
 
 def init(
@@ -55,9 +73,13 @@ def init(
             show_default=False,
         ),
     ] = None,
+    workflow: Annotated[
+        bool, typer.Option("--workflow", help="Only write a GitHub workflow for `rig nightly`.")
+    ] = False,
 ) -> None:
-    """Lay down example scenarios, and write shelf.yaml for the attached boards and cameras."""
+    """Set a project up on the game's simulator, and on the attached boards and cameras."""
     from rig.jobs.init import set_up_project
+    from rig.jobs.scaffold import write_workflow
 
     def may_flash() -> bool:
         if allow_flash is not None:
@@ -66,8 +88,12 @@ def init(
 
     if folder is None:
         project = find_project()
-        folder = nearby(project.root) if project.scenario_folders else Path()
-    set_up_project(folder, board or (), camera or (), may_flash)
+        is_ours = any(key in project.settings for key in ("rig_scenarios", "rig_scripts"))
+        folder = nearby(project.root) if is_ours else Path()
+    if workflow:
+        print(write_workflow(folder))
+    else:
+        set_up_project(folder, board or (), camera or (), may_flash)
 
 
 def doctor(
@@ -122,7 +148,7 @@ def boards(board: BoardOption = None, shelf: ShelfOption = None) -> None:
 
 
 def flash(
-    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A debug build's .bin or .chg.")],
+    image: Annotated[Path, typer.Argument(metavar="IMAGE", help="A build's .bin or .chg.")],
     board: BoardOption = None,
     shelf: ShelfOption = None,
     revision: Annotated[
@@ -136,12 +162,15 @@ def flash(
     overwrite_saves: Annotated[
         bool, typer.Option("--overwrite-saves", help="Allow an image that reaches the save pages.")
     ] = False,
+    release: Annotated[
+        bool, typer.Option("--release", help="It is a release build, which will not answer.")
+    ] = False,
 ) -> None:
     """Flash an image onto every board, and see that the game answers."""
     from rig.jobs.flash import run_flash
     from rig.shelf.image import load_image
 
-    checked = load_image(image, revision, overwrite_saves=overwrite_saves)
+    checked = load_image(image, revision, overwrite_saves=overwrite_saves, release=release)
     raise typer.Exit(run_flash(shelf_request(board, shelf), checked))
 
 
@@ -162,6 +191,37 @@ def run(
         board, shelf, allow_flash=allow_flash, over_budget=over_budget, faults=fault
     )
     raise typer.Exit(run_script(request, script, outdir, reports_folder(reports), typer.echo))
+
+
+def nightly(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="FOLDER", exists=True, file_okay=False, help="Run as if from here."),
+    ] = None,
+    saves: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="The most saves on each board. Default: a night's share of three years.",
+        ),
+    ] = None,
+    restore: Annotated[
+        bool,
+        typer.Option("--restore", help="Only put the release build back, after a killed night."),
+    ] = False,
+    board: BoardOption = None,
+    shelf: ShelfOption = None,
+    allow_flash: AllowFlashOption = False,
+    reports: ReportsOption = None,
+) -> None:
+    """Build, test on the simulator and the boards, soak, and put the release build back."""
+    from rig.jobs.nightly.night import NightOrder, restore_boards, run_night
+
+    with chdir(folder or Path()):
+        request = shelf_request(board, shelf, allow_flash=allow_flash)
+        order = NightOrder(request, reports_folder(reports), saves)
+        raise typer.Exit(restore_boards(request) if restore else run_night(order))
 
 
 def report(
@@ -185,6 +245,7 @@ def report(
 class FileKind(StrEnum):
     SCENARIO = "scenario"
     SHELF = "shelf"
+    BUILD = "build"
     FIRMWARE = "firmware"
 
 
@@ -192,10 +253,10 @@ def schema(
     kind: Annotated[FileKind, typer.Argument(case_sensitive=False)] = FileKind.SCENARIO,
     write: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Write all three as DIR/KIND.schema.json instead."),
+        typer.Option(metavar="DIR", help="Write them all as DIR/KIND.schema.json instead."),
     ] = None,
 ) -> None:
-    """Print the JSON Schema of a scenario, shelf or firmware file, for editors."""
+    """Print the JSON Schema of a scenario, shelf, build or firmware file, for editors."""
     from rig.jobs.schema import schema_text, write_schemas
 
     if write:

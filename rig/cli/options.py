@@ -14,7 +14,7 @@ BoardOption = Annotated[
     typer.Option(
         "--board",
         metavar="SPEC",
-        help="virtual, sim:COMMAND, usb, usb:SERIAL, a port, a URL or a name on the shelf. "
+        help="sim, sim:COMMAND, virtual, usb, usb:SERIAL, a port, a URL or a name on the shelf. "
         "Repeatable.",
         show_default=False,
     ),
@@ -24,7 +24,7 @@ ShelfOption = Annotated[
     typer.Option(
         "--shelf",
         metavar="FILE",
-        help="The shelf file. Without one: the project's shelf.yaml, else a virtual board.",
+        help="The shelf file. Without one: the project's shelf.yaml.",
         show_default=False,
     ),
 ]

@@ -5,6 +5,8 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any, Self
 
@@ -52,3 +54,19 @@ class Cancellation:
         if time.monotonic() >= self._held_until:
             self.hold()
             raise KeyboardInterrupt
+
+
+@contextmanager
+def deferred_cancellation() -> Iterator[Callable[[], bool]]:
+    """For work that an exception must never cut short. It gives whether a signal has come."""
+    signals: list[int] = []
+    replaced = {
+        number: signal.signal(number, lambda number, _: signals.append(number))
+        for number in _SIGNALS
+        if signal.getsignal(number) is not signal.SIG_IGN
+    }
+    try:
+        yield lambda: bool(signals)
+    finally:
+        while replaced:
+            signal.signal(*replaced.popitem())

@@ -22,6 +22,7 @@ from rig.shelf.board import Board
 from rig.shelf.config import Kind, ShelfRequest
 from rig.shelf.errors import BoardsBusy, using_rig_home
 from rig.shelf.reset import reset
+from rig.shelf.selection import stale_notice
 from rig.shelf.shelf import Shelf, open_shelf
 from rig.verdict import CameraFault, ExitStatus, FirmwareFailure, RigError
 
@@ -233,7 +234,7 @@ def examine(request: ShelfRequest, *, interrupt: bool = False) -> ExitStatus:
     with open_shelf(request) as shelf, ExitStack() as held:
         print(f"boards: {shelf.source}")
         home = check_home()
-        results = show("this machine", [home, *_spare_hardware(shelf)])
+        results = show("this machine", [home, *_stale_simulators(shelf), *_spare_hardware(shelf)])
         cameras = {}
         for entry in shelf.entries if home.severity is Severity.GOOD else ():
             try:
@@ -252,6 +253,12 @@ def examine(request: ShelfRequest, *, interrupt: bool = False) -> ExitStatus:
     problems = sum(result.severity is Severity.PROBLEM for result in results)
     print({0: "no problems", 1: "1 problem"}.get(problems, f"{problems} problems"))
     return exit_status(results)
+
+
+def _stale_simulators(shelf: Shelf) -> Iterator[CheckResult]:
+    for program in {entry.command[0] for entry in shelf.entries if entry.command}:
+        if stale := stale_notice(program, shelf.request.root):
+            yield CheckResult("simulator", stale, Severity.ADVICE)
 
 
 def _spare_hardware(shelf: Shelf) -> Iterator[CheckResult]:

@@ -1,4 +1,4 @@
-"""`rig init`: pairs the attached boards with their cameras, and writes the shelf file."""
+"""`rig init`: finds the simulator, pairs the boards with their cameras, and writes the shelf."""
 
 import itertools
 import os
@@ -14,16 +14,19 @@ from rig.camera.calibration.finder import Finder
 from rig.camera.camera import Camera, same_view
 from rig.camera.capture import describe, list_cameras
 from rig.files.storage import write_atomically
+from rig.game import built_in_game
 from rig.jobs.calibrate import calibrate_board
 from rig.jobs.checks import CheckResult, show
 from rig.jobs.scaffold import lay_down
 from rig.shelf.board import Board
+from rig.shelf.builds import Build, load_builds
 from rig.shelf.config import BoardEntry, Kind, ShelfRequest
 from rig.shelf.devices import attached_boards
 from rig.shelf.errors import BoardsBusy
-from rig.shelf.selection import DEFAULT_FILE
+from rig.shelf.selection import DEFAULT_FILE, stale_notice
 from rig.shelf.shelf import Shelf, open_shelf
 from rig.shelf.shelf_file import ShelfBoard, ShelfFile, dump_shelf, load_shelf
+from rig.shelf.sketch import find_sketch
 from rig.verdict import BadInput, FirmwareFailure, RigError
 
 SCREENS = 3
@@ -125,13 +128,23 @@ def set_up_project(
 ) -> None:
     """Boards and cameras that are named take the place of those attached to this machine."""
     shelf_file = existing_shelf(root)
-    for line in lay_down(root).lines():
-        print(line)
+    game_id = built_in_game().id
+    builds = load_builds(root, find_sketch(root, game_id) or find_sketch(Path(), game_id))
+    simulator = builds.simulator()
     specs = boards or [f"usb:{board.serial}" for board in attached_boards()]
+    has_firmware = bool(simulator or specs) or any(
+        not board.virtual for board in (shelf_file.boards if shelf_file else ())
+    )
+    print(*lay_down(root, builds.sketch, virtual=not has_firmware).lines(), sep="\n")
+    if simulator:
+        print(*_about_simulator(simulator, root), sep="\n")
     if not specs:
-        meanwhile = "shelf.yaml is unchanged" if shelf_file else "tests will use a virtual board"
+        meanwhile = "tests will use " + ("the simulator" if simulator else "a virtual board")
+        meanwhile = "shelf.yaml is unchanged" if shelf_file else meanwhile
         print(f"no CHGame is attached, so {meanwhile}; run this again when one is")
-        print("next: pytest scenarios/joker.yaml")
+        if not (simulator or shelf_file):
+            print("a virtual board runs none of your code: for that, run this in the game's folder")
+        print(f"next: {_first_run(root, has_firmware)}")
         return
     taken = {str(board.camera) for board in shelf_file.boards} if shelf_file else set()
     sources = [each for each in dict.fromkeys(cameras or list_cameras()) if each not in taken]
@@ -141,7 +154,25 @@ def set_up_project(
             raise BadInput("--board takes usb:SERIAL, a port or a URL here")
         found = _survey(shelf, sources)
     print(write_shelf(root, found, may_flash))
-    print("next: rig doctor, then pytest scenarios/joker.yaml")
+    if simulator:
+        print("tests now use the shelf, and `pytest --rig-board sim` the simulator")
+    print(f"next: rig doctor, then {_first_run(root, has_firmware)}")
+
+
+def _about_simulator(simulator: Build, root: Path) -> Iterator[str]:
+    if not simulator.output.is_file():
+        yield f"the simulator has not been built: {simulator.advice}"
+        return
+    yield f"found the simulator {simulator.output}"
+    yield from filter(None, [stale_notice(str(simulator.output), str(root))])
+
+
+def _first_run(root: Path, has_firmware: bool) -> str:
+    if not has_firmware:
+        return "pytest scenarios/joker.yaml"
+    if (root / "fixtures" / "goldens" / "firmware").is_dir():
+        return "pytest"
+    return "pytest --rig-update-goldens, which also keeps this build's pictures for later runs"
 
 
 def _survey(shelf: Shelf, sources: Sequence[str]) -> list[Found]:

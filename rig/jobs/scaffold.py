@@ -1,19 +1,27 @@
 """The files that `rig init` lays down in a project. A file that is already there is kept."""
 
+import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from importlib import resources
 from pathlib import Path
 
+import yaml
+
 import rig
+from rig.game import built_in_game
 from rig.jobs.schema import schema_files
+from rig.shelf.builds import BUILD_FILE
+from rig.shelf.sketch import Sketch
 from rig.verdict import BadInput, RigError
 
-PYTEST_SETTINGS = """\
-[pytest]
-testpaths = scenarios
-rig_scenarios = scenarios
+# A shelf file is one host's, and may hold a camera's password.
+_IGNORED = (b"/reports/", b"/shelf.yaml", b"/shelf.new*.yaml")
+_BUILD_HEADING = """\
+# yaml-language-server: $schema=schemas/build.schema.json
+# Upstream's `chgame` builds this sketch. The keys simulator, debug and release name other commands.
 """
-_EXAMPLE_FOLDERS = ("scenarios", "fixtures/goldens/virtual")
 # The files in which pytest looks for its settings, and what marks them as holding some.
 _SETTINGS_FILES = {
     "pytest.toml": "",
@@ -41,23 +49,70 @@ class Scaffolding:
         return lines + self.advice
 
 
-def lay_down(root: Path) -> Scaffolding:
+def lay_down(root: Path, sketch: Sketch | None = None, *, virtual: bool = True) -> Scaffolding:
+    """`virtual`: the project will run on the virtual board, and needs its goldens."""
     done = Scaffolding()
-    files = dict(_examples())
+    key, tests = "rig_scenarios", "scenarios"
+    if sketch and not sketch.is_game(built_in_game().id):
+        files = {}
+        if (scripts := sketch.folder / "tools" / "scripts").is_dir():
+            key, tests = "rig_scripts", _relative(scripts, root)
+    else:
+        files = dict(_examples(tests, *["fixtures/goldens/virtual"] * virtual))
+    if sketch:
+        written = yaml.safe_dump({"sketch": _relative(sketch.folder, root)}, allow_unicode=True)
+        files[Path(BUILD_FILE)] = (_BUILD_HEADING + written).encode()
     files |= {Path("schemas", name): data for name, data in schema_files().items()}
     try:
         if settings := _pytest_settings(root):
-            done.advice += _advice_on(settings)
+            done.advice += _advice_on(settings, key, tests)
         else:
-            files[Path("pytest.ini")] = PYTEST_SETTINGS.encode()
+            files[Path("pytest.ini")] = f"[pytest]\ntestpaths = {tests}\n{key} = {tests}\n".encode()
+        (root / tests).mkdir(parents=True, exist_ok=True)
         for path, data in files.items():
             (done.written if _create(root / path, data) else done.kept).append(path)
+        _ignore_what_runs_leave(root, done)
     except OSError as error:
         raise BadInput(f"cannot write here: {error.strerror}", error.filename or root) from None
     return done
 
 
-def _examples() -> Iterator[tuple[Path, bytes]]:
+def write_workflow(root: Path) -> str:
+    """At the top of the git repository, where GitHub looks for it. Gives what was done."""
+    whole = root.resolve()
+    top = next((it for it in (whole, *whole.parents) if (it / ".git").exists()), whole)
+    path = top / ".github" / "workflows" / "rig-nightly.yml"
+    text = resources.files("rig.jobs.nightly").joinpath("workflow.yml").read_text(encoding="utf-8")
+    text = text.replace('"."', json.dumps(_relative(whole, top), ensure_ascii=False))
+    try:
+        return f"{'wrote' if _create(path, text.encode()) else 'kept your own'} {path}"
+    except OSError as error:
+        raise BadInput(f"cannot write here: {error.strerror}", path) from None
+
+
+def _relative(path: Path, root: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, root.resolve())).as_posix()
+    except ValueError:  # It is on another drive.
+        return path.as_posix()
+
+
+def _ignore_what_runs_leave(root: Path, done: Scaffolding) -> None:
+    path = root / ".gitignore"
+    old = path.read_bytes() if path.exists() else b""
+    known = {line.strip().strip(b"/") for line in old.splitlines()}
+    if not (missing := [line for line in _IGNORED if line.strip(b"/") not in known]):
+        return
+    end = b"\r\n" if b"\r\n" in old else b"\n"
+    with path.open("ab") as stream:
+        stream.write(end * bool(old) + end.join([b"# chyacht-rig", *missing, b""]))
+    if old:
+        done.advice.append(f"added {b', '.join(missing).decode()} to {path.name}")
+    else:
+        done.written.append(Path(path.name))
+
+
+def _examples(*folders: str) -> Iterator[tuple[Path, bytes]]:
     package = Path(rig.__file__).parent
     # A wheel carries them inside the package, and a clone has them beside it.
     homes = [
@@ -65,7 +120,7 @@ def _examples() -> Iterator[tuple[Path, bytes]]:
     ]
     if not homes:
         raise RigError("this installation lacks its example scenarios", "reinstall chyacht-rig")
-    for folder in _EXAMPLE_FOLDERS:
+    for folder in folders:
         for path in sorted((homes[0] / folder).rglob("[!.]*")):
             if path.is_file():
                 yield path.relative_to(homes[0]), path.read_bytes()
@@ -93,11 +148,11 @@ def _pytest_settings(root: Path) -> Path | None:
     return None
 
 
-def _advice_on(settings: Path) -> list[str]:
-    if b"rig_scenarios" in settings.read_bytes():
+def _advice_on(settings: Path, key: str, folder: str) -> list[str]:
+    if key.encode() in settings.read_bytes():
         return []
-    value = '["scenarios"]' if settings.suffix == ".toml" else "scenarios"
-    return [f"add this to pytest's settings in {settings.name}: rig_scenarios = {value}"]
+    value = f'["{folder}"]' if settings.suffix == ".toml" else folder
+    return [f"add this to pytest's settings in {settings.name}: {key} = {value}"]
 
 
 def _in_brief(paths: list[Path]) -> str:
@@ -105,6 +160,8 @@ def _in_brief(paths: list[Path]) -> str:
     for path in paths:
         by_folder.setdefault(path.parent, []).append(path)
     return ", ".join(
-        files[0].as_posix() if len(files) == 1 else f"{len(files)} files in {folder.as_posix()}/"
+        f"{len(files)} files in {folder.as_posix()}/"
+        if len(files) > 1 and folder.name
+        else ", ".join(file.as_posix() for file in files)
         for folder, files in by_folder.items()
     )

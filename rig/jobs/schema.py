@@ -8,12 +8,14 @@ from typing import Any
 from rig.files.storage import write_atomically
 from rig.game import built_in_game
 from rig.scenario.schema import scenario_schema
+from rig.shelf.builds import BuildFile
 from rig.shelf.shelf_file import ShelfFile
 from rig.verdict import BadInput
 
 SCHEMAS: dict[str, Callable[[], dict[str, Any]]] = {
     "scenario": scenario_schema,
     "shelf": ShelfFile.model_json_schema,
+    "build": BuildFile.model_json_schema,
     "firmware": built_in_game().config_schema,
 }
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"

@@ -11,7 +11,7 @@ SCENARIO_SUFFIXES = (".yaml", ".yml")
 SCRIPT_SUFFIXES = (".script", ".txt")
 
 _FOLDER_SETTINGS = ("rig_scenarios", "rig_scripts")
-_SETTINGS_FILES = ("shelf.yaml", "firmware.yaml")
+_SETTINGS_FILES = ("shelf.yaml", "firmware.yaml", "rig-build.yaml")
 
 
 def is_configured(config: pytest.Config) -> bool:

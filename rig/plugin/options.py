@@ -20,7 +20,7 @@ _SWITCHES = {
 _LISTS = {
     "--rig-board": (
         "SPEC",
-        "A board to use (repeatable): virtual, sim:COMMAND, usb, usb:SERIAL, a port or a URL.",
+        "A board (repeatable): sim, sim:COMMAND, virtual, usb, usb:SERIAL, a port or a URL.",
     ),
     "--rig-fault": ("NAME", "Plant this fault in the virtual boards (repeatable)."),
 }

@@ -1,6 +1,7 @@
 """Gathers a run's results in the process that owns the terminal, and ends it with its verdict."""
 
 import contextlib
+import io
 import sys
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -50,6 +51,9 @@ class Recorder:
         self._uncollected: list[pytest.CollectReport] = []
         self._reruns: dict[str, list[Retry]] = {}  # By test.
         CancellableSession.of(config)
+        # Given one character that a Windows code page lacks, pytest escapes all, line ends too.
+        if isinstance(sys.__stdout__, io.TextIOWrapper):
+            sys.__stdout__.reconfigure(errors="backslashreplace")
 
     def announce_boards(self) -> None:
         """Checks the run's options and files before anything is collected."""

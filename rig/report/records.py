@@ -62,6 +62,18 @@ class SoakFigures:
 
 
 @dataclass
+class Turn:
+    """When a test that saves last met a board, since a night has room for only a few."""
+
+    test: str
+    board: str
+    saves: int
+    last: str = ""  # The date. Empty if it never has.
+    verdict: Verdict | None = None  # Of that night.
+    tonight: bool = False
+
+
+@dataclass
 class Entry(Result):
     """A result whose attachments have been written to the run's folder."""
 
@@ -102,6 +114,7 @@ class Run:
     unrun: list[str] = field(default_factory=list)  # The ids of planned tests with no result.
     expects_diff: str = ""  # What --rig-update-expects changed.
     goldens_unused: list[str] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
 
     @property
     def verdict(self) -> Verdict:

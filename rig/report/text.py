@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rig.report.causes import Cause
-from rig.report.records import Run
+from rig.report.records import Run, Turn
 from rig.report.summary import VIRTUAL_NOTICE, Summary, counted, describe_soak, more_causes
 from rig.shelf.health import describe_health
 from rig.verdict import Result, Verdict
@@ -52,6 +52,7 @@ def summary_lines(run: Run, folder: str = "") -> list[str]:
         *_causes(summary.causes, folder),
         *_changes(summary),
         *_left_out(summary),
+        *_turns(run.turns),
         *_seen(summary),
         *_updates(summary),
         *describe_health(run.health),
@@ -106,6 +107,21 @@ def _left_out(summary: Summary) -> Iterator[str]:
         yield from _examples(summary.run.unrun)
     for check, count in summary.not_checked.items():
         yield f"not checked, in {counted(count, 'test')}: {check.check} ({check.reason})"
+
+
+def _turns(turns: Sequence[Turn]) -> Iterator[str]:
+    for board in dict.fromkeys(turn.board for turn in turns):
+        own = [turn for turn in turns if turn.board == board]
+        waiting = [turn for turn in own if not turn.tonight]
+        line = f"turns on {board}: {len(own) - len(waiting)} of {counted(len(own), 'saving test')}"
+        if dates := [turn.last for turn in waiting if turn.last]:
+            line += f"; {len(dates)} met it earlier, none longer ago than {min(dates)}"
+        if never := len(waiting) - len(dates):
+            line += f"; {never} never yet"
+        yield line
+        if failed := [turn.test for turn in waiting if turn.verdict is Verdict.FAILED]:
+            yield f"{len(failed)} failed there last time, and had no turn tonight:"
+            yield from _examples(failed)
 
 
 def _seen(summary: Summary) -> Iterator[str]:

@@ -71,6 +71,7 @@ class BoardEntry:
     kind: Kind
     key: str  # What it is locked and accounted under: the same in every run that uses the board.
     again_options: tuple[str, ...] = ()  # The arguments that select it.
+    spec: str = ""  # The value of their --board.
     serial: str | None = None
     port: str | None = None
     command: tuple[str, ...] = ()  # A simulator's.

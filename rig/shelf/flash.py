@@ -11,7 +11,13 @@ from rig.shelf.board import Board
 from rig.shelf.config import BoardEntry
 from rig.shelf.image import Image
 from rig.shelf.journal import Topic
-from rig.shelf.reset import await_bootloader, enter_bootloader, leave_bootloader
+from rig.shelf.reset import (
+    await_bootloader,
+    await_port,
+    enter_bootloader,
+    leave_bootloader,
+    start_game,
+)
 from rig.shelf.shelf import Shelf
 from rig.verdict import BoardFault, FirmwareFailure, RigError, RigProblem
 
@@ -25,14 +31,15 @@ class Flashed:
     """How it went on one board."""
 
     board: str
-    firmware: str = ""
+    firmware: str = ""  # Its greeting. A release build has none.
     notes: tuple[str, ...] = ()
     problem: RigError | FirmwareFailure | None = None
 
     def __str__(self) -> str:
         if self.problem:
             return f"{self.board}: {self.problem}"
-        return "; ".join([f"{self.board}: flashed, and answers {self.firmware}", *self.notes])
+        running = f"answers {self.firmware}" if self.firmware else "started"
+        return "; ".join([f"{self.board}: flashed, and {running}", *self.notes])
 
 
 def flash_shelf(
@@ -43,23 +50,36 @@ def flash_shelf(
     `progress` is called from several threads. Ctrl-C lets the uploads under way finish.
     """
     with ThreadPoolExecutor(len(shelf.entries)) as pool:
-        jobs = [pool.submit(_flash_board, shelf, each, image, progress) for each in shelf.entries]
+        jobs = [pool.submit(flash_board, shelf, each, image, progress) for each in shelf.entries]
         return [job.result() for job in jobs]
 
 
-def _flash_board(shelf: Shelf, entry: BoardEntry, image: Image, progress: Progress) -> Flashed:
+def flash_board(
+    shelf: Shelf, entry: BoardEntry, image: Image, progress: Progress = lambda board, sent: None
+) -> Flashed:
     try:
         if not entry.can_reset:
             raise RigError("a simulator cannot be flashed", "build the simulator again instead")
         with shelf.claim(entry.name) as board:
             client, notes = _upload(board, image, progress, shelf.request.option("revision"))
-            _start_game(board, client)
-            return Flashed(entry.name, board.firmware, tuple(notes))
+            (_start_release if image.release else _start_debug)(board, client)
+            return Flashed(entry.name, "" if image.release else board.firmware, tuple(notes))
     except (RigError, FirmwareFailure) as problem:
         cause = problem.cause if isinstance(problem, RigError) else problem.summary
         remedy = problem.remedy if isinstance(problem, RigError) else ""
         shelf.journal.record(Topic.QUARANTINED, entry, f"flashing failed: {cause}", remedy)
         return Flashed(entry.name, problem=problem)
+
+
+def ask_revision(board: Board) -> int:
+    """Only the bootloader knows, so this restarts the game. A board that has none stays there."""
+    client = enter_bootloader(board).client
+    info = client.hello()
+    if info.has_game:
+        _start_release(board, client)
+    if info.revision is None:
+        raise _unknown_board(info)
+    return info.revision
 
 
 def _upload(
@@ -107,11 +127,7 @@ def _refusal(
             "correct the board's `serial` or `port` in the shelf file",
         )
     if info.revision is None:
-        return RigError(
-            f"the rig does not know the board {info.tag.decode('latin-1')!a}, so nothing was "
-            "written",
-            "flash it with upstream's uploader",
-        )
+        return _unknown_board(info)
     if info.revision != image.revision:
         return RigError(
             f"the board is revision {info.revision} and the image is for revision "
@@ -127,11 +143,24 @@ def _refusal(
     return None
 
 
-def _start_game(board: Board, client: Bootloader) -> None:
+def _unknown_board(info: BootloaderInfo) -> RigError:
+    return RigError(
+        f"the rig does not know the board {info.tag.decode('latin-1')!a}, so nothing was written",
+        "flash it with upstream's uploader",
+    )
+
+
+def _start_release(board: Board, client: Bootloader) -> None:
+    start_game(board, client)
+    await_port(board)  # Whoever has the board next expects to find it.
+
+
+def _start_debug(board: Board, client: Bootloader) -> None:
     try:
         leave_bootloader(board, client)
     except BoardFault as fault:
         raise RigError(
             f"the image was written, but the game does not answer: {fault.cause}",
-            "flash a debug build, made for this board's revision",
+            "flash a debug build, made for this board's revision; a release build needs "
+            "`rig flash --release`",
         ) from None

@@ -36,10 +36,16 @@ _BUILD_FOLDER = re.compile(r"(?:.*\.)?rev(\d+)", re.IGNORECASE)
 class Image:
     data: bytes = field(repr=False)
     revision: int
+    release: bool = False  # Such a build never answers.
 
 
 def load_image(
-    path: Path, revision: int | None = None, *, overwrite_saves: bool = False, prefix: str = "--"
+    path: Path,
+    revision: int | None = None,
+    *,
+    overwrite_saves: bool = False,
+    release: bool = False,
+    prefix: str = "--",
 ) -> Image:
     """Check all that can be checked without a board. `prefix` is that of the user's options."""
     data = _read(path)
@@ -63,7 +69,7 @@ def load_image(
             f"{harm}. Pass {prefix}overwrite-saves to flash it anyway",
             path,
         )
-    return Image(data, _agreed_revision(claims, path))
+    return Image(data, _agreed_revision(claims, path), release)
 
 
 def _read(path: Path) -> bytes:

@@ -157,7 +157,12 @@ class BoardPool:
         self._closed = threading.Event()
         self._keeper: threading.Thread | None = None
 
-    def borrow(self, choose: Callable[[], Sequence[BoardEntry]], wait_s: float) -> Board:
+    def borrow(
+        self,
+        choose: Callable[[], Sequence[BoardEntry]],
+        wait_s: float,
+        is_cancelled: Callable[[], bool] = lambda: False,
+    ) -> Board:
         """One of the boards that `choose` allows. It is asked afresh while waiting."""
         deadline = time.monotonic() + wait_s
         queued = QueuePlace(TURN_S)
@@ -170,6 +175,8 @@ class BoardPool:
                         raise RigError("the run is over, and its shelf is closed")
                     if board := self._reuse(entries) or self._take_free(entries, queued):
                         return board
+                if is_cancelled():
+                    raise BoardsBusy("the run was cancelled while it waited for a board")
                 if time.monotonic() >= deadline:
                     raise _gave_up(entries, wait_s)
                 self._give_way()

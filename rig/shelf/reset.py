@@ -38,7 +38,8 @@ def reset(board: "Board", *, read_pages: bool = False) -> ResetOutcome:
         leave_bootloader(board, entered.client)
     except KeyboardInterrupt:
         with suppress(RigProblem):  # The bootloader never leaves by itself.
-            _finish_reset(board)
+            await_port(board)
+            leave_bootloader(board, enter_bootloader(board).client)
         raise
     return ResetOutcome(entered.needed_touch, pages)
 
@@ -62,13 +63,7 @@ def enter_bootloader(board: "Board") -> Entered:
 
 def leave_bootloader(board: "Board", client: Bootloader) -> None:
     """Start the game, and prove that it started afresh."""
-    for _ in range(2):
-        client.run()
-        if _vanishes(board):
-            break
-    else:
-        raise ResetFailed("the port did not vanish when the bootloader was told to run", _REMEDY)
-    board.disconnect()
+    start_game(board, client)
     try:
         board.connect(wait=True)
     except LostPort as lost:
@@ -77,14 +72,25 @@ def leave_bootloader(board: "Board", client: Bootloader) -> None:
     _prove_running_free(board)
 
 
-def _finish_reset(board: "Board") -> None:
+def start_game(board: "Board", client: Bootloader) -> None:
+    """Of any build. The bootloader runs only a game that passes its CRC."""
+    for _ in range(2):
+        client.run()
+        if _vanishes(board):
+            break
+    else:
+        raise ResetFailed("the port did not vanish when the bootloader was told to run", _REMEDY)
+    board.disconnect()
+
+
+def await_port(board: "Board") -> None:
+    """Give a board that is restarting the time to return, and open its port if it does."""
     deadline = time.monotonic() + board.deadlines.greeting_s
     board.disconnect()
     while not board.connection.link and time.monotonic() < deadline:
         time.sleep(board.device.poll_s)
         with suppress(LostPort):
             board.open_port()
-    leave_bootloader(board, enter_bootloader(board).client)
 
 
 def _vanishes(board: "Board") -> bool:

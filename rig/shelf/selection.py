@@ -1,4 +1,4 @@
-"""From a request to its boards: the command line, else a shelf file, else a virtual board."""
+"""From a request to its boards: the command line, a shelf file, the simulator or a virtual one."""
 
 import hashlib
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from rig.files.words import quoted, unknown
 from rig.protocol.exchange import Deadlines
+from rig.shelf.builds import BUILD_FILE, Build, BuildFile, Builds, load_builds
 from rig.shelf.config import BUILT_IN_CAMERA, NO_CAMERA, BoardEntry, Budget, Kind, ShelfRequest
 from rig.shelf.devices import PortDevice, UsbBoard, attached_boards, board_at, parse_serial
 from rig.shelf.errors import NoBoardLeft, NotOurs
@@ -19,11 +20,13 @@ from rig.shelf.shelf_file import (
     ShelfFile,
     check_settings,
     load_shelf,
+    located,
     looks_like_a_port,
     parse_command,
     parse_port,
     runs_virtual_board,
 )
+from rig.shelf.sketch import sketch_of
 from rig.verdict import BadInput
 
 DEFAULT_FILE = "shelf.yaml"
@@ -46,6 +49,8 @@ class _Selector:
         self._request = request
         self._path = Path(request.shelf_file or Path(request.root, DEFAULT_FILE))
         self._has_file = bool(request.shelf_file) or os.path.lexists(self._path)
+        # An option in the project's settings must work from any of its folders.
+        self._folders = [Path(), Path(request.root)]
         self._wait_minutes = WAIT_MINUTES
         self._deadlines = Deadlines()
         self._camera_patience_s = BoardEntry.camera_patience_s
@@ -57,6 +62,9 @@ class _Selector:
         elif self._has_file:
             entries = self._shelved
             source = f"{_list(entries)}, from {self._request.shelf_file or DEFAULT_FILE}"
+        elif self._simulator:
+            entries = [replace(self._one_spec("sim")[0], again_options=())]
+            source = f"the simulator, from {BUILD_FILE}"
         else:
             entries = [replace(self._one_spec("virtual")[0], again_options=())]
             source = f"one virtual board per worker, since there is no {DEFAULT_FILE}"
@@ -99,7 +107,7 @@ class _Selector:
                 check_settings(board.settings)
                 return [self._unshared(board, spec)]
             case "sim", _:
-                command = parse_command(rest)
+                command = parse_command(rest, *self._folders) if colon else self._built_simulator()
                 return [self._unshared(ShelfBoard.model_construct(name="sim", sim=command), spec)]
             case "usb", "":
                 return [self._on_usb(board.serial) for board in self._attached()]
@@ -112,11 +120,28 @@ class _Selector:
             raise ValueError(unknown("board", spec, choices))
         port = parse_port(spec)
         entry = self._entry(ShelfBoard(name="port", port=port))
-        return [self._as_shelved(replace(entry, name=port, again_options=self._again(port)))]
+        return [
+            self._as_shelved(replace(entry, name=port, spec=port, again_options=self._again(port)))
+        ]
+
+    @cached_property
+    def _simulator(self) -> Build | None:
+        return load_builds(Path(self._request.root)).simulator()
+
+    def _built_simulator(self) -> tuple[str]:
+        if not (build := self._simulator):
+            raise ValueError(
+                f"no {BUILD_FILE} names a simulator: run `rig init` in the game's folder, "
+                "or give sim:COMMAND"
+            )
+        if not build.output.is_file():
+            raise NoBoardLeft("the simulator has not been built", build.advice)
+        return (str(build.output),)
 
     def _unshared(self, board: ShelfBoard, spec: str) -> BoardEntry:
         entry = self._entry(board)
-        return replace(entry, key=board.name, exclusive=False, again_options=self._again(spec))
+        again = self._again(spec)
+        return replace(entry, key=board.name, exclusive=False, spec=spec, again_options=again)
 
     def _attached(self) -> list[UsbBoard]:
         if boards := attached_boards():
@@ -127,7 +152,7 @@ class _Selector:
 
     def _on_usb(self, serial: str) -> BoardEntry:
         entry = self._entry(ShelfBoard(name=serial, serial=serial))
-        return self._as_shelved(replace(entry, again_options=self._again(f"usb:{serial}")))
+        return self._as_shelved(entry)
 
     def _as_shelved(self, entry: BoardEntry) -> BoardEntry:
         """A board on the shelf keeps its name, camera and budget, however it was asked for."""
@@ -159,21 +184,24 @@ class _Selector:
             kind = Kind.USB  # Its port may have another name after a reset.
         permission = [board.flash_writes, shelf and shelf.flash_writes, not physical]
         spec = f"usb:{serial}" if board.serial and kind is Kind.USB else board.name
+        folder = self._path.resolve().parent if shelf else None
+        folders = [folder] if folder else self._folders
         return BoardEntry(
             name=board.name,
             kind=kind,
             key=serial or _port_key(board.port) or self._key_on_this_shelf(board.name),
             again_options=self._again(spec),
+            spec=spec,
             serial=serial,
             port=board.port,
-            command=board.command,
+            command=located(board.command, *folders),
             settings=board.settings,
             virtual=kind is Kind.VIRTUAL or runs_virtual_board(board.command),
             camera=_camera(board, kind),
             camera_patience_s=self._camera_patience_s,
             labels=frozenset(board.labels),
-            power_cycle=board.power_cycle,
-            folder=self._path.resolve().parent if shelf else None,
+            power_cycle=located(board.power_cycle, *folders),
+            folder=folder,
             flash_writes=next(bool(choice) for choice in permission if choice is not None),
             budget=_budget(board, shelf, physical),
         )
@@ -253,4 +281,21 @@ def notices(entries: Sequence[BoardEntry], request: ShelfRequest) -> list[str]:
             lines.append(f"{entry.name} was not on USB when the run began")
         elif entry.kind is Kind.PORT and not PortDevice(entry.port or "").locate():
             lines.append(f"{entry.name}: there was no {entry.port} when the run began")
-    return lines
+        elif entry.kind is Kind.SIMULATOR and (
+            stale := stale_notice(entry.command[0], request.root)
+        ):
+            lines.append(stale)
+    return list(dict.fromkeys(lines))
+
+
+def stale_notice(program: str, root: str) -> str:
+    """Empty unless this is a simulator whose sources have changed since it was built."""
+    simulator = Path(program).resolve()
+    builds = load_builds(Path(root))
+    build = builds.simulator()
+    if not (build and build.output.resolve() == simulator):
+        builds = Builds(builds.root, BuildFile(), sketch_of(simulator))
+        build = builds.simulator()
+    if build and builds.sketch and (source := builds.sketch.source_newer_than(simulator)):
+        return f"the simulator is older than {source.name}, so it tests old code: {build.advice}"
+    return ""

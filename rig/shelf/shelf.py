@@ -62,6 +62,7 @@ class Shelf:
         self._matcher = Matcher(self.entries, request, self.journal, self._wear)
         self._pool = BoardPool(self._make_board)
         self._wait_s = selection.wait_minutes * 60
+        self.is_cancelled: Callable[[], bool] = lambda: False  # True ends any wait for a board.
 
     def __enter__(self) -> Self:
         return self
@@ -90,6 +91,10 @@ class Shelf:
     def check_cost(self, saves: int | None, *, each: bool = False) -> str:
         """What so many saves will cost, in words. Raises if a budget or a ledger forbids them."""
         return self._wear.check_cost(self._matcher.usable(), saves, each)
+
+    def limit_saves(self, name: str, saves: int) -> None:
+        """Allow this run fewer saves on a board than its budget does."""
+        self._wear.limit(self._matcher.named(name), saves)
 
     def suitable(self, needs: Needs, only: str | None = None) -> list[BoardEntry]:
         """The boards that could be leased, as far as is known. Raises as `lease` does."""
@@ -132,7 +137,7 @@ class Shelf:
         return Board(entry, device, self._deadlines, self.games, self._wear)
 
     def _borrow(self, choose: Callable[[], Sequence[BoardEntry]], wait_s: float) -> Lease:
-        return Lease(self._pool.borrow(choose, wait_s), self._give_back)
+        return Lease(self._pool.borrow(choose, wait_s, self.is_cancelled), self._give_back)
 
     def _give_back(self, board: Board) -> None:
         board.connection.before_input = None

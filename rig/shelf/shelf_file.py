@@ -6,6 +6,7 @@ Each function raises ValueError, and its caller says where the text came from.
 import os
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
@@ -16,6 +17,7 @@ from urllib.parse import urlsplit
 import yaml
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     ValidationInfo,
     WithJsonSchema,
@@ -53,7 +55,9 @@ def check_settings(settings: Mapping[str, str]) -> None:
         built_in("virtual.faults").find_fault(name)
 
 
-def parse_command(text: str) -> tuple[str, ...]:
+def parse_command(text: str, *folders: Path) -> tuple[str, ...]:
+    if any(os.path.isfile(folder / text) for folder in folders):  # noqa: PTH113 (never raises)
+        return (text,)  # A path may have spaces in it.
     on_windows = os.name == "nt"  # Where a backslash is part of a path, not an escape.
     try:
         words = shlex.split(text, posix=not on_windows)
@@ -61,7 +65,7 @@ def parse_command(text: str) -> tuple[str, ...]:
         raise ValueError(f"the command {quoted(text)} has a quote that is not closed") from None
     if not words:
         raise ValueError("the simulator's command is missing")
-    return tuple(word.strip('"') if on_windows else word for word in words)
+    return tuple(word.strip("\"'") if on_windows else word for word in words)
 
 
 def runs_virtual_board(command: Sequence[str]) -> bool:
@@ -74,6 +78,24 @@ def runs_virtual_board(command: Sequence[str]) -> bool:
 def with_this_rig(command: Sequence[str]) -> tuple[str, ...]:
     """`rig` means this installation, whether or not it is on the PATH."""
     return (sys.executable, "-m", *command) if command[0] == "rig" else tuple(command)
+
+
+def located(command: Sequence[str], *folders: Path) -> tuple[str, ...]:
+    """With its program's whole path, if that is in one of the folders and not on the PATH.
+
+    Windows looks for a program from the caller's folder, and not from where it is to run.
+    """
+    if not command or (PurePath(command[0]).name == command[0] and shutil.which(command[0])):
+        return tuple(command)
+    suffixes = ("", ".exe", ".bat", ".cmd") if os.name == "nt" else ("",)
+    paths = (folder.absolute() / (command[0] + it) for folder in folders for it in suffixes)
+    return (str(next(filter(os.path.isfile, paths), command[0])), *command[1:])
+
+
+def as_argument_list(command: Any) -> Any:
+    if isinstance(command, str):
+        raise ValueError("no shell runs this: write a list, such as [program, -a, argument]")
+    return command
 
 
 def looks_like_a_port(text: str) -> bool:
@@ -161,7 +183,7 @@ class ShelfBoard(StrictModel):
         default=None, description="A device path, an index or a stream URL."
     )
     labels: tuple[Word, ...] = ()
-    power_cycle: tuple[Argument, ...] = Field(
+    power_cycle: Annotated[tuple[Argument, ...], BeforeValidator(as_argument_list)] = Field(
         default=(), description="A program and its arguments."
     )
     flash_writes: bool | None = Field(
@@ -190,13 +212,6 @@ class ShelfBoard(StrictModel):
     @classmethod
     def _one_or_many(cls, labels: Any) -> Any:
         return labels.replace(",", " ").split() if isinstance(labels, str) else labels
-
-    @field_validator("power_cycle", mode="before")
-    @classmethod
-    def _argument_list(cls, command: Any) -> Any:
-        if isinstance(command, str):
-            raise ValueError("no shell runs this: write a list, such as [uhubctl, -a, cycle]")
-        return command
 
     @field_validator(*_FORMS, mode="wrap")
     @classmethod

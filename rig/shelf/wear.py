@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
 from filelock import FileLock, Timeout
@@ -116,6 +116,11 @@ class WearRow(TypedDict):
 class Wear:
     def __init__(self, request: ShelfRequest) -> None:
         self._request = request
+        self._limits: dict[str, int] = {}
+
+    def limit(self, entry: BoardEntry, saves: int) -> None:
+        """Allow this run fewer saves on a board than its budget does."""
+        self._limits[entry.key] = saves
 
     def may_write(self, entry: BoardEntry) -> bool:
         return entry.flash_writes or self._request.allow_flash
@@ -123,7 +128,7 @@ class Wear:
     def affords(self, entry: BoardEntry, saves: int) -> bool:
         if entry.budget is None or self._request.over_budget:
             return True
-        return saves <= self._room(entry.budget, Ledger(entry.key).read())
+        return saves <= self._room(entry, Ledger(entry.key).read())
 
     def count_save(self, entry: BoardEntry) -> None:
         """Call this before the write, so that a crash can only make the count too high."""
@@ -132,18 +137,17 @@ class Wear:
         if entry.budget is None:
             return
         with Ledger(entry.key).changing() as counts:
-            if self._room(entry.budget, counts) < 1 and not self._request.over_budget:
+            if self._room(entry, counts) < 1 and not self._request.over_budget:
                 raise self.refusal([entry], 1)
             counts.add_one(self._request.run_id)
 
     def check_cost(self, entries: Sequence[BoardEntry], saves: int | None, each: bool) -> str:
         """Refuse a run that cannot fit, else say what it will cost. Empty if nothing will wear."""
         writable = [entry for entry in entries if self.may_write(entry)]
-        budgets = [(entry, entry.budget) for entry in writable if entry.budget]
-        if saves == 0 or not budgets:
+        wearing = [entry for entry in writable if entry.budget]
+        if saves == 0 or not wearing:
             return ""
-        rooms = [self._room(budget, Ledger(entry.key).read()) for entry, budget in budgets]
-        wearing = [entry for entry, _ in budgets]
+        rooms = [self._room(entry, Ledger(entry.key).read()) for entry in wearing]
         if saves is not None and not self._request.over_budget:
             short = [entry for entry, room in zip(wearing, rooms, strict=True) if room < saves]
             if short and (each or (len(wearing) == len(writable) and sum(rooms) < saves)):
@@ -179,11 +183,17 @@ class Wear:
             board=entry.name,
             run=counts.of_run(self._request.run_id),
             lifetime=counts.lifetime,
-            run_budget=entry.budget.per_run,
+            run_budget=self._budget(entry).per_run,
             lifetime_budget=entry.budget.lifetime,
         )
 
-    def _room(self, budget: Budget, counts: Counts) -> int:
+    def _budget(self, entry: BoardEntry) -> Budget:
+        assert entry.budget
+        limit = self._limits.get(entry.key, entry.budget.per_run)
+        return replace(entry.budget, per_run=min(limit, entry.budget.per_run))
+
+    def _room(self, entry: BoardEntry, counts: Counts) -> int:
+        budget = self._budget(entry)
         this_run = budget.per_run - counts.of_run(self._request.run_id)
         return max(0, min(this_run, budget.lifetime - counts.lifetime))
 

@@ -17,6 +17,7 @@ from rig.virtual.link_faults import LinkFaults
 from rig.virtual.ports import Port, SocketPort, StdioPort
 from rig.virtual.settings import VirtualSettings
 
+RELEASE_MARK = b"release build"  # An image with these bytes in it runs as one.
 _MOST_TICKS_CAUGHT_UP = 600 * TICKS_A_SECOND
 
 
@@ -42,7 +43,8 @@ class Chip:
             return
         settings = self._settings
         if self.program.image:  # An upload has replaced a release build, or another game.
-            settings = replace(settings, release=False, greeting=VirtualSettings.greeting)
+            release = RELEASE_MARK in self.program.image
+            settings = replace(settings, release=release, greeting=VirtualSettings.greeting)
         firmware = self._make_firmware(self.flash)
         self.running = Console(firmware, self.display, settings, simulator=self._simulator)
         self.boots += 1

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 from rig.verdict import BadInput
 from rig.virtual.board import VirtualBoard
@@ -22,7 +22,8 @@ from rig.virtual.settings import VirtualSettings
 def serve_under_control() -> NoReturn:
     """Run a board until stdin closes, which it does however the parent ends."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Idle pools of many boards would spin.
-    number, _, written = json.loads(sys.stdin.readline())
+    stdin = _take_stdin()
+    number, _, written = json.loads(stdin.readline())
     try:
         board = VirtualBoard(VirtualSettings.from_text(written))
     except BadInput as problem:
@@ -33,7 +34,7 @@ def serve_under_control() -> NoReturn:
     orders = _orders(board)
     requests: queue.SimpleQueue[str] = queue.SimpleQueue()
     waker, bell = socket.socketpair()
-    threading.Thread(target=_listen, args=(requests, bell), daemon=True).start()
+    threading.Thread(target=_listen, args=(stdin, requests, bell), daemon=True).start()
     while True:
         board.step([waker])
         while not requests.empty():
@@ -45,9 +46,16 @@ def serve_under_control() -> NoReturn:
             _answer(number, value=orders[order](*arguments))
 
 
-def _listen(requests: "queue.SimpleQueue[str]", bell: socket.socket) -> None:
+def _take_stdin() -> TextIO:
+    """On Windows a library that loads looks at stdin, and would wait for any read of it to end."""
+    taken = os.fdopen(os.dup(0), encoding="utf-8")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return taken
+
+
+def _listen(stdin: TextIO, requests: "queue.SimpleQueue[str]", bell: socket.socket) -> None:
     while True:
-        line = sys.stdin.readline()
+        line = stdin.readline()
         requests.put(line)
         bell.send(b"!")
         if not line:

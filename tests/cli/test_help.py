@@ -1,10 +1,12 @@
 import os
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 from rig.cli import build_app
+from tests.command import PROJECT
 
 NAMES = [command.name for command in build_app().registered_commands]
 
@@ -14,6 +16,21 @@ def test_each_command_is_listed_and_explains_itself(rig, name):
     assert name in rig("--help").out
     done = rig(name, "--help")
     assert (done.status, f"rig {name}" in done.out) == (0, True)
+
+
+def test_the_version_is_the_packages(rig):
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    assert rig("--version")[:2] == (0, f"chyacht-rig {project['version']}\n")
+
+
+def test_a_code_page_does_not_mangle_a_failure(tmp_path):
+    scenario = "scenarios: [{name: \u2684, steps: [expect: {purse: 1}]}]"
+    (tmp_path / "a.yaml").write_text(scenario, "utf-8")
+    command = [sys.executable, "-m", "pytest", "a.yaml"]
+    cp1252 = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, cwd=tmp_path, env=cp1252, capture_output=True)
+    assert b"a.yaml::\\u2684" in done.stdout
+    assert b"\\n  again:" not in done.stdout
 
 
 def test_help_loads_nothing_heavy():

@@ -3,7 +3,10 @@ import sys
 import pytest
 import typer
 
+from rig.shelf.config import ShelfRequest
+from rig.shelf.selection import select_boards
 from rig.shelf.shelf_file import load_shelf
+from tests.shelf.checkout import build_simulator, make_sketch
 from tests.shelf.shelves import SERIAL_1, SERIAL_2, bus
 
 __all__ = ["bus"]
@@ -17,7 +20,43 @@ def test_with_no_board_it_lays_down_examples_and_keeps_what_is_there(rig, bus, t
     assert (tmp_path / "scenarios" / "joker.yaml").read_text() == "mine"
     assert (tmp_path / "scenarios" / "dice_cam.yaml").is_file()
     assert "rig_scenarios" in (tmp_path / "pytest.ini").read_text()
+    assert (tmp_path / "fixtures" / "goldens" / "virtual").is_dir()
     assert not (tmp_path / "shelf.yaml").exists()
+
+
+@pytest.mark.parametrize("in_the_sketch", [True, False])
+def test_in_a_checkout_it_sets_the_project_up_on_the_simulator(
+    rig, bus, tmp_path, monkeypatch, in_the_sketch
+):
+    make_sketch(tmp_path, "CHBingo", "CHBN")
+    sketch = make_sketch(tmp_path)
+    project = sketch.folder if in_the_sketch else tmp_path
+    monkeypatch.chdir(project)
+    assert f"not been built: run `chgame sim` in {sketch.folder}" in rig("init").out
+    assert not (project / "fixtures").exists()
+    assert rig("boards").status == 10  # Never a virtual board in its place.
+
+    build_simulator(sketch)
+    assert f"found the simulator {sketch.simulator}" in rig("init").out
+    (entry,) = select_boards(ShelfRequest(root=str(project))).entries
+    assert entry.command == (str(sketch.simulator),)
+
+
+def test_another_game_gets_its_own_scripts_and_no_scenarios(rig, bus, tmp_path, monkeypatch):
+    sketch = make_sketch(tmp_path, "CHBingo", "CHBN")
+    (sketch.folder / "tools" / "scripts").mkdir(parents=True)
+    monkeypatch.chdir(sketch.folder)
+    assert rig("init").status == 0
+    assert "rig_scripts = tools/scripts" in (sketch.folder / "pytest.ini").read_text()
+    assert not (sketch.folder / "scenarios").exists()
+
+
+def test_a_gitignore_gains_only_the_lines_that_it_lacks(rig, bus, tmp_path):
+    mine = b"build/\r\nreports"
+    (tmp_path / ".gitignore").write_bytes(mine)
+    assert (rig("init").status, rig("init").status) == (0, 0)
+    added = b"\r\n# chyacht-rig\r\n/shelf.yaml\r\n/shelf.new*.yaml\r\n"
+    assert (tmp_path / ".gitignore").read_bytes() == mine + added
 
 
 @pytest.mark.parametrize(("terminal", "answer"), [(True, True), (True, False), (False, True)])

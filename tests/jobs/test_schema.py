@@ -10,7 +10,7 @@ _FILES = [*PROJECT.glob("scenarios/*.yaml"), *PROJECT.glob("fixtures/**/*.yaml")
 SHIPPED = sorted(path for path in _FILES if path.parent.name != "release")
 
 
-@pytest.mark.parametrize("kind", ["scenario", "shelf", "firmware"])
+@pytest.mark.parametrize("kind", ["scenario", "shelf", "build", "firmware"])
 def test_the_shipped_schema_knows_the_same_keys_as_the_models(rig, kind):
     """If not, run `rig schema --write schemas`. Releases of pydantic differ in the rest."""
 

@@ -1,5 +1,6 @@
 """Shelves, and a USB bus, for the tests of the shelf and the runner."""
 
+import os
 import time
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ SERIAL_1 = "CG0123456789ABCDEF00000001"
 SERIAL_2 = "CG0123456789ABCDEF00000002"
 # For tests that sit out a deadline. Any shorter, and a busy machine would miss it by itself.
 BRIEF = {"reply_seconds": 0.7, "boot_seconds": 1.5}
+
+needs_pty = pytest.mark.skipif(os.name == "nt", reason="a socket has no path and no baud rate")
 
 
 def virtual(name, *, board=None, **settings):

@@ -6,7 +6,8 @@ from rig.protocol.bootloader import BootloaderInfo
 from rig.shelf.flash import flash_shelf
 from rig.shelf.image import load_image
 from rig.shelf.journal import Topic
-from tests.shelf.shelves import BRIEF, SERIAL_1, SERIAL_2, on_usb
+from rig.virtual.board import RELEASE_MARK
+from tests.shelf.shelves import BRIEF, SERIAL_1, SERIAL_2, needs_pty, on_usb
 
 GAME = random.Random(1).randbytes(3001)
 
@@ -18,7 +19,14 @@ def image(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "state", [{}, {"release": True}, {"no_game": True}, {"greeting": "CHBJ 0.2"}], ids=str
+    "state",
+    [
+        {},
+        pytest.param({"release": True}, marks=needs_pty),
+        {"no_game": True},
+        {"greeting": "CHBJ 0.2"},
+    ],
+    ids=str,
 )
 def test_a_board_in_any_state_is_flashed_and_then_answers(shelves, bus, image, state):
     board, stranger = bus.attach(bootloader_version=3, **state), bus.attach(SERIAL_2)
@@ -57,6 +65,7 @@ def test_a_board_of_another_revision_keeps_its_game_and_the_rest_go_on(shelves, 
     assert [event.board for event in shelf.journal.events(Topic.QUARANTINED)] == ["one"]
 
 
+@needs_pty
 def test_another_chip_behind_the_port_is_not_written(shelves, bus, image, tmp_path):
     board = bus.attach(SERIAL_2, symlink=tmp_path / "port")
     bus.boards.remove(board)  # Like a board behind ser2net, it is not on this machine's USB.
@@ -65,6 +74,15 @@ def test_another_chip_behind_the_port_is_not_written(shelves, bus, image, tmp_pa
         (outcome,) = flash_shelf(shelf.open(), image)
         assert f"that of chip {SERIAL_2}, not {SERIAL_1}" in str(outcome)
         assert board.image() == b""
+
+
+def test_a_release_build_is_started_and_not_waited_for(rig, shelves, bus, tmp_path):
+    board = bus.attach()
+    shelves.write(on_usb())
+    (tmp_path / "release.bin").write_bytes(GAME + RELEASE_MARK)
+    done = rig("flash", "release.bin", "--release")
+    assert (done.status, "one: flashed, and started" in done.out) == (0, True)
+    assert (board.image().startswith(GAME), board.counts()["boots"]) == (True, 2)
 
 
 def test_a_game_that_never_answers_is_no_success(shelves, bus, image):

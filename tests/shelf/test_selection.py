@@ -3,7 +3,7 @@ import pytest
 from rig.shelf.config import Budget
 from rig.shelf.errors import NoBoardLeft
 from rig.verdict import BadInput
-from tests.shelf.shelves import SERIAL_1, SERIAL_2, listed, on_usb, virtual
+from tests.shelf.shelves import SERIAL_1, SERIAL_2, listed, needs_pty, on_usb, virtual
 
 
 def names(shelf):
@@ -68,6 +68,7 @@ def test_one_board_under_two_names_is_refused(shelves, bus):
         shelves.open()
 
 
+@needs_pty
 def test_an_absent_board_is_noted(shelves, tmp_path):
     shelves.write(on_usb("one"), {"name": "two", "port": str(tmp_path / "tty")})
     assert shelves.open().notices() == [

@@ -61,11 +61,14 @@ class ProcessLink:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._stderr,
-                start_new_session=True,  # Ctrl-C is for the rig, which then restores the board.
+                # Ctrl-C is for the rig, which then restores the board. Each is for one system.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except (OSError, ValueError) as error:
             self._stderr.close()
-            raise LostPort(f"cannot start {name}: {error}", remedy) from None
+            why = getattr(error, "strerror", None) or error  # On Windows it names no file.
+            raise LostPort(f"cannot start {name}, {arguments[0]}: {why}", remedy) from None
         self._stdin = cast(IO[bytes], self._process.stdin)
         self._chunks: queue.Queue[bytes] = queue.Queue(_QUEUED_CHUNKS)
         self._ended = False

@@ -1,6 +1,5 @@
 """One board's share of a soak, and how far each board has got."""
 
-import threading
 import time
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -31,14 +30,22 @@ Command = Callable[[SoakPlan, Sequence[str]], str]
 
 class BoardSoak:
     def __init__(
-        self, entry: BoardEntry, plan: SoakPlan, journal: SoakJournal, stop: threading.Event
+        self,
+        entry: BoardEntry,
+        plan: SoakPlan,
+        journal: SoakJournal,
+        is_stopped: Callable[[], bool],
+        *,
+        repeats_one_game: bool = False,
     ) -> None:
+        """`repeats_one_game`: the command that repeats a failure starts at its game."""
         self.name = entry.name
         self.plan = plan
         self.statistics = journal.statistics[entry.name]
         self._entry = entry
         self._journal = journal
-        self._stop = stop
+        self._is_stopped = is_stopped
+        self._repeats_one_game = repeats_one_game
 
     @property
     def fraction_done(self) -> float:
@@ -70,9 +77,10 @@ class BoardSoak:
             return self._earlier_failure(case, self.statistics.failure)
         result = self._run_while_it_advances(shelf, case)
         cycle = self._next_cycle
-        result.again = command(self.plan.spanning(self.plan.first_cycle, cycle), self._options)
+        first_cycle = self._game_from if self._repeats_one_game else self.plan.first_cycle
+        result.again = command(self.plan.spanning(first_cycle, cycle), self._options)
         if result.verdict is Verdict.FAILED:
-            if self._game_from > self.plan.first_cycle:
+            if self._game_from > first_cycle:
                 last_game = command(self.plan.spanning(self._game_from, cycle), self._options)
                 result.notes.append(f"its last game alone, in fewer saves: {last_game}")
             self._journal.append(FailureRecord(self.name, cycle, headline(result), result.again))
@@ -108,7 +116,7 @@ class BoardSoak:
             # A cycle that was cut short is played again, since it may be the one that hangs.
             cycles.catch_up(self._next_cycle)
         while self.has_work_left:
-            if self._stop.is_set():
+            if self._is_stopped():
                 raise Skip("the soak was stopped before its end")
             self._cycle(player, cycles)
         if not self.statistics.page_checks:

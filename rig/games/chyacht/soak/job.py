@@ -154,7 +154,9 @@ class _SoakRun:
         self.journal.begin(
             Heading(VERSION, self._plan, names, request.boards, request.shelf_file, request.faults)
         )
-        soaks = [BoardSoak(entry, self._plan, self.journal, self._stop) for entry in shelf.entries]
+        soaks = [
+            BoardSoak(entry, self._plan, self.journal, self._stop.is_set) for entry in shelf.entries
+        ]
         writer.plan(self._about())
         self._run_all(soaks, writer)
         for series in _plots(soaks):
