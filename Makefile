@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 LOWEST := build/lowest
 
-.PHONY: run test test-slow test-lowest selftest test-kernel lint
+.PHONY: run test test-slow test-lowest test-windows selftest test-kernel lint
 
 run: $(INSTALLED)
 	$(BIN)/pytest scenarios/joker.yaml
@@ -19,6 +19,11 @@ test-lowest: $(LOWEST)/installed
 	$(LOWEST)/bin/rig --help >/dev/null
 	$(LOWEST)/bin/pytest -n 2 scenarios --rig-reports=$(LOWEST)/reports
 	$(LOWEST)/bin/pytest -n 2 tests/release
+
+# On Windows Python under Wine. The jobs for real Windows and macOS run the same tests.
+test-windows:
+	.ci/wine -m rig doctor --board virtual
+	.ci/wine -m pytest @.ci/portable-tests
 
 selftest: $(INSTALLED)
 	$(BIN)/rig selftest

@@ -29,6 +29,25 @@ jobs:
           python-version: "3.13"
       - run: make test
 
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install --editable ".[dev]"
+      - run: rig doctor --board virtual
+      - run: pytest @.ci/portable-tests
+
   kernel:
     runs-on: ubuntu-latest
     container: debian:12 # The guest boots Debian's kernel.
