@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from rig import built_in
 from rig.player import BasicPlayer, PlayerSettings
 from rig.protocol import Button, Connection, Screenshot, commands
+from rig.protocol.bootloader import Pages
 from rig.protocol.hooks import Hooks
 from rig.verdict import BadInput, Findings, FirmwareFailure, RigError, RigProblem
 
@@ -141,6 +142,13 @@ class Game:
         """Random play without end. Each round is given a game that has just started."""
         while True:
             yield partial(_press_at_random, random.getrandbits(64))
+
+    def read_pages(self, connection: Connection) -> Pages | None:
+        """Both save pages, if the running game can read and write them for the rig."""
+        return None
+
+    def write_page(self, connection: Connection, page: int, data: bytes) -> None:
+        raise NotImplementedError
 
     def look_into(self, board: "Board", failure: FirmwareFailure) -> RigProblem:
         """A last word on a failure, which may use the board: the game may only have changed."""

@@ -135,10 +135,11 @@ class BasicPlayer:
         self.start()
         return self.board.connection.say(line)
 
-    def snapshot(self, name: str) -> None:
+    def snapshot(self, name: str, *, ticks: int = 0, every: int = 6) -> None:
+        """With `ticks`, it is a film: the screen now, and `every` so many ticks for that long."""
         self.start()
+        self._film(name, ticks, every)
         self._has_played_blind = False
-        self.snapshots.compare(name, [self.snapshots.take()])
 
     def finish(self) -> None:
         """Call this when a test's body has passed: it makes the checks that had to wait."""
@@ -154,6 +155,14 @@ class BasicPlayer:
         self.board.restore()
 
     hand_back = restore  # The first release's name.
+
+    def _film(self, name: str, ticks: int, every: int) -> None:
+        check_counts(every=every)
+        frames = [self.snapshots.take()]
+        for _ in range(ticks // every):
+            self.wait(every)
+            frames.append(self.snapshots.take())
+        self.snapshots.compare(name, frames)
 
     def _run(self, buttons: int, ticks: int) -> None:
         self.start()

@@ -90,4 +90,5 @@ scenarios:
     steps:
       - autoplay: game
       - expect: {over: true, round: 13}
+      - see: screen
       - expect: {stats: {games: 1}}

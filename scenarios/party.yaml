@@ -67,5 +67,6 @@ scenarios:
       - expect: {seat: 2, round: 13, over: false}
       - autoplay: game
       - expect: {round: 13, over: true}
+      - see: screen
       - reboot
       - expect: {can_continue: false, stats: {games: 0, yachts: 0}}

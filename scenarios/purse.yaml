@@ -98,6 +98,7 @@ scenarios:
       - expect: {round: 13, over: false}
       - turn: {dice: $chance, box: chance}
       - expect: {total: $total, purse: $purse, round: 13, over: true}
+      - see: screen
       - expect:
           stats: {games: 1, best: $total, yachts: $yachts, upper_bonuses: 1, best_purse: $record,
                   biggest_win: $win, dealer_wins: 0, dealer_losses: 0, times_broke: 0}
@@ -126,6 +127,7 @@ scenarios:
       - expect: {totals: [341, 341], purse: 505}             # The dealer's bonuses pay nothing.
       - turn: {dice: $last, box: ones,           dealer: [11123, 11123, 11123]}
       - expect: {totals: [$total, 344], purse: $purse, over: true}
+      - see: screen
       - expect:
           stats: {games: 1, best: $total, yachts: 1, upper_bonuses: 1,
                   dealer_wins: $wins, dealer_losses: $losses}

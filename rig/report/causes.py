@@ -30,15 +30,25 @@ class Cause:
 
 
 def find_causes(entries: Iterable[Entry]) -> list[Cause]:
-    """A changed build comes first, then the commonest failure, and then the rest by size."""
+    """A changed build comes first, then the most basic failure, and then the rest by size."""
     by_symptom: defaultdict[tuple[object, ...], list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: (entry.file, entry.line or 0)):
         if entry.in_trouble:
             by_symptom[entry.verdict, *_symptom(entry)].append(entry)
     causes = [Cause(_title(group), group) for group in by_symptom.values()]
     causes.sort(key=lambda it: (-len(it.entries), it.verdict is not Verdict.FAILED))
-    lead = next((cause for cause in causes if cause.verdict is Verdict.FAILED), None)
+    failures = (cause for cause in causes if cause.verdict is Verdict.FAILED)
+    lead = min(failures, key=lambda cause: _distance(cause.entries[0]), default=None)
     return sorted(causes, key=lambda cause: (not cause.changed_build, cause is not lead))
+
+
+def _distance(result: Result) -> int:
+    """How far from its bug a failure tends to be. One wrong number also spoils many pictures."""
+    if result.summary.startswith(("the firmware crashed", "the firmware hangs")):
+        return 0
+    if _excess(result):
+        return 1
+    return 3 if "differs from the golden" in result.summary else 2
 
 
 def headline(result: Result) -> str:

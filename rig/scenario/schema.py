@@ -19,7 +19,7 @@ def scenario_schema() -> Schema:
     definitions = models_json_schema([(model, "validation") for model in models])[1]["$defs"]
     file: Schema = definitions.pop(WrittenFile.__name__)
     file["properties"]["scenarios"]["items"] = _reference(scenario.__name__)
-    for definition in definitions.values():
+    for definition in (it for it in definitions.values() if "properties" in it):
         properties = definition["properties"]
         if "steps" in properties:
             properties["steps"]["items"] = _reference("Step")

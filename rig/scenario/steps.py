@@ -113,6 +113,7 @@ class PlacedStep:
     written: Any = field(default=None, compare=False, repr=False)  # Its value, as YAML.
 
 
+_LONGEST_FILM_TICKS = 1800
 MAX_REPEAT = 10_000
 MAX_STEPS = 1_000_000  # In one scenario, with its repeats written out.
 
@@ -248,12 +249,14 @@ class Snapshot(Step):
     short_key = "name"
 
     name: values.Name
+    ticks: int = Field(0, ge=0, le=_LONGEST_FILM_TICKS, description="Film for this long.")
+    every: values.Ticks = Field(6, description="The ticks between a film's frames.")
 
     def check(self, dry_run: DryRun) -> None:
         dry_run.camera = True
 
     def run(self, player: BasicPlayer) -> None:
-        player.snapshot(self.name)
+        player.snapshot(self.name, ticks=self.ticks, every=self.every)
 
 
 @cache

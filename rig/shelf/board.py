@@ -1,6 +1,7 @@
 """One board in this process's hands: its port, its game, its camera and its flash."""
 
 import hashlib
+import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -47,6 +48,7 @@ class Board:
         self.game = Game()
         self.ready = False  # The game has answered on the open port, and is not known to be down.
         self.saves = 0  # Counted since this process took the board.
+        self._owners_pages: Pages | None = None  # As they were before the first of those.
         self._games = games
         self._wear = wear
         self._camera: Camera | None = None
@@ -81,6 +83,7 @@ class Board:
     def close(self) -> None:
         """This ends a simulator or a virtual board. `connect` starts it again."""
         try:
+            self._put_owners_save_back()
             self.close_camera()
             self.disconnect()
         finally:
@@ -93,7 +96,24 @@ class Board:
     def before_save(self) -> None:
         """Call this before every flash write. It raises to forbid the write."""
         self._wear.count_save(self.entry)
+        if self.entry.physical and not self.saves:
+            self._owners_pages = self.game.read_pages(self.connection)
         self.saves += 1
+
+    def _put_owners_save_back(self) -> None:
+        owners, self._owners_pages = self._owners_pages, None
+        if owners is None:
+            return
+        try:
+            for page, now in enumerate(self.game.read_pages(self.connection) or ()):
+                if now != owners[page]:
+                    self._wear.count_save(self.entry)
+                    self.game.write_page(self.connection, page, owners[page])
+            self.restore()
+        except RigProblem as problem:
+            print(
+                f"rig: the earlier save of {self.name} was not put back: {problem}", file=sys.stderr
+            )
 
     def restore(self) -> None:
         """Leave the game idle, running free, with no button down."""

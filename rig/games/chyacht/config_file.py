@@ -66,6 +66,7 @@ class FirmwareFile(VersionedModel):
     dice: Literal["predicted", "checked"] = Field(
         STOCK.dice, description="checked takes unforced dice from the board, for another generator."
     )
+    save_hook: bool = Field(False, description="The build has the hook of docs/save-hook.md.")
     timings: TimingChanges = Field(default_factory=TimingChanges)
 
     title_menu: Rows = Field(None, description="Its rows, with a game to continue.")

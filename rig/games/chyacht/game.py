@@ -6,7 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from rig.game import Game, Round, ScriptGuard, verb
-from rig.games.chyacht import GAME_ID, known_state
+from rig.games.chyacht import GAME_ID, known_state, save_hook
 from rig.games.chyacht.build import build_on
 from rig.games.chyacht.flash_guard import FlashGuard
 from rig.games.chyacht.player.player import Player
@@ -16,6 +16,7 @@ from rig.games.chyacht.script_guard import count_saves_ahead
 from rig.games.chyacht.wire import Cam, YachtHooks
 from rig.player import PlayerSettings
 from rig.protocol import Connection, Screenshot
+from rig.protocol.bootloader import Pages
 from rig.verdict import Findings, FirmwareFailure, RigError, RigProblem
 
 if TYPE_CHECKING:
@@ -91,6 +92,12 @@ class CHYacht(Game):
 
     def count_saves(self, script: "Script") -> int:
         return count_saves_ahead(script, self.config)
+
+    def read_pages(self, connection: Connection) -> Pages | None:
+        return save_hook.read_pages(connection) if self.config.save_hook else None
+
+    def write_page(self, connection: Connection, page: int, data: bytes) -> None:
+        save_hook.write_page(connection, page, data)
 
     def look_into(self, board: "Board", failure: FirmwareFailure) -> RigProblem:
         return build_on(board.connection, self.config).look_into(board, failure)

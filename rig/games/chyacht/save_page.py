@@ -11,6 +11,7 @@ USED_BYTES = 132
 MAGIC = b"CHYD"
 VERSION = 1
 
+HEADER = struct.Struct("<4sBBH")  # Magic, version, a flag and the number, as every game has them.
 _HEAD = struct.Struct("<4sBBH5B3x7H2xiii")
 _TURN = struct.Struct("<5B5sH")
 _CARD = struct.Struct("<13sxHBx")
@@ -88,7 +89,7 @@ class SavePage:
         *numbers, game = vars(self).values()
         body = _HEAD.pack(MAGIC, VERSION, game is not None, *numbers)
         body = (body + (game.encode() if game else b"")).ljust(_CRC_OFFSET, b"\0")
-        return (body + zlib.crc32(body).to_bytes(4, "little")).ljust(PAGE_BYTES, b"\0")
+        return (body + _crc(body)).ljust(PAGE_BYTES, b"\0")
 
     @classmethod
     def decode(cls, data: bytes) -> Self:
@@ -101,7 +102,7 @@ class SavePage:
             raise DamagedPage("it is erased" if erased else f"its magic is {magic!r}")
         if version != VERSION:
             raise DamagedPage(f"its version is {version}, and the rig knows {VERSION}")
-        if zlib.crc32(data[:_CRC_OFFSET]) != int.from_bytes(data[_CRC_OFFSET:USED_BYTES], "little"):
+        if _crc(data[:_CRC_OFFSET]) != data[_CRC_OFFSET:USED_BYTES]:
             raise DamagedPage("its CRC is wrong")
         game = SavedGame.decode(data[_HEAD.size : _CRC_OFFSET]) if has_game else None
         return replace(cls(*numbers), game=game)
@@ -120,8 +121,45 @@ class SavePages:
         """The save that the game should load. Numbers are 16 bits and wrap."""
         a, b = self.decoded()
         if a and b:
-            return a if 0 < (a.number - b.number) & 0xFFFF < 0x8000 else b
+            return a if _is_newer(a.number, b.number) else b
         return a or b
+
+    def newest_record(self) -> int | None:
+        """Which page has this game's newest save, in whatever layout: 0 is A."""
+        numbers = {
+            page: HEADER.unpack_from(data)[-1]
+            for page, data in enumerate((self.a, self.b))
+            if data.startswith(MAGIC) and record_bytes(data)
+        }
+        return (
+            int(not _is_newer(*numbers.values()))
+            if len(numbers) == 2
+            else min(numbers, default=None)
+        )
+
+
+def _is_newer(number: int, other: int) -> bool:
+    return 0 < (number - other) & 0xFFFF < 0x8000
+
+
+def record_bytes(page: bytes) -> int | None:
+    """A record ends in the CRC of all before it, so its length can be found."""
+    ends = range(HEADER.size + 4, len(page) + 1, 4)
+    return next((n for n in ends if page[n - 4 : n] == _crc(page[: n - 4])), None)
+
+
+def resealed(page: bytes, **changes: bytes | int) -> bytes:
+    """With another magic, version or number, and the right CRC for it."""
+    end = record_bytes(page) or USED_BYTES
+    header = dict(
+        zip(("magic", "version", "flag", "number"), HEADER.unpack_from(page), strict=True)
+    )
+    body = HEADER.pack(*(header | changes).values()) + page[HEADER.size : end - 4]
+    return body + _crc(body) + page[end:]
+
+
+def _crc(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4, "little")
 
 
 def _loadable(data: bytes) -> SavePage | None:

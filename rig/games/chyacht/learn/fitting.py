@@ -20,6 +20,7 @@ from rig.games.chyacht.vision.fields import (
     Number,
     Run,
     Value,
+    colour_bits,
     shape_of,
 )
 from rig.games.chyacht.vision.look import Shown
@@ -42,7 +43,7 @@ class Sample:
 
     @cached_property
     def colour_bits(self) -> NDArray[np.uint16]:
-        return np.left_shift(1, self.indices.ravel(), dtype=np.uint16)
+        return colour_bits(self.screenshot).ravel()
 
     def runs(self, font: Font) -> list[Run]:
         if font not in self._runs:

@@ -153,6 +153,12 @@ def _screen_mismatches(model: Model, expected: State, actual: State) -> list[Mis
 
 
 def _explain_cursor(model: Model) -> str:
+    game, cursor = model.save_state.game, model.cursor
+    if game and game.has_rolled and not model.house_has_turn and cursor.focus == Focus.CARD:
+        best = game.card.best_box(game.dice)
+        if cursor.box is best:
+            points = game.card.offers(game.dice)[best]
+            return f"it goes to the best box, where {spell(game.dice)} is worth {points}"
     just_entered = model.is_on_table and model.screen_age == 0
     return "coming to the table puts the cursor to its default" if just_entered else ""
 

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, cast
 
 from rig.games.chyacht import wire
 from rig.games.chyacht.build import GENERATOR, Build
-from rig.games.chyacht.player.comparison import differences_from, predicted_state
+from rig.games.chyacht.player.comparison import differences_from, predicted_state, spell
 from rig.games.chyacht.player.dice_checks import DiceChecks
 from rig.games.chyacht.player.following import TickStep, decoy_focus, follow
 from rig.games.chyacht.player.model import Model
 from rig.games.chyacht.player.saves import Saves
+from rig.games.chyacht.player.shown import card_fields, describe
 from rig.games.chyacht.rules import Box, Dice
 from rig.games.chyacht.rules.controls import (
     JUMP_LETTERS,
@@ -279,7 +280,21 @@ class Driver:
         if self._mark:
             why = f"{self._mark} of it was added to make this save unique"
             mismatches = [replace(m, why=why) if m.field == "purse" else m for m in mismatches]
+        if mismatches[0].field == "cursor" and self.model.cursor.focus == self._state.focus:
+            mismatches[:0] = self._wrong_offers()
         raise ModelMismatch("the board and the rules disagree", mismatches)
+
+    def _wrong_offers(self) -> list[Mismatch]:
+        """The cursor goes to the best box, so a wrong score often shows there first."""
+        game = self.model.game
+        offers = {n: it for n, it in card_fields(game, game.seat).items() if "offer" in n}
+        shown = self.build.look.differences(self.connection.screenshot(), offers)
+        why = f"for {spell(game.dice)}"
+        return [
+            Mismatch(describe(name), str(offers[name] or 0), str(points), why, "screen shows")
+            for name, points in shown.items()
+            if points is not None and self.model.seat_on_show == game.seat
+        ]
 
     def _prepare_for(self, buttons: int) -> None:
         if self.has_diverged:

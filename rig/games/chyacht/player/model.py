@@ -153,7 +153,7 @@ class Model:
 
     def throw(self) -> None:
         self.game.roll(self.source)
-        self.last_score = None
+        self.last_score, self.seat_on_show = None, self.game.seat
         self.new_throws += 1
 
     def collect_throws(self) -> int:

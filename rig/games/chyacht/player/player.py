@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from rig.games.chyacht import wire
 from rig.games.chyacht.build import build_on
 from rig.games.chyacht.known_state import reach_known_state
-from rig.games.chyacht.player import expectations, reboots
+from rig.games.chyacht.player import expectations, reboots, recovery
 from rig.games.chyacht.player.comparison import spell
 from rig.games.chyacht.player.dice_checks import SEE_NEEDS_A_DEALER, DiceChecks
 from rig.games.chyacht.player.driver import Driver
@@ -76,9 +76,11 @@ _VARIED_SHAKE_TICKS = range(19, 80)
 
 
 class Shakes:
-    def __init__(self, seed: int, variant: int) -> None:
-        self._variant = variant
-        self._random = random.Random(f"{seed} {variant}")
+    def __init__(self, seed: int, settings: PlayerSettings) -> None:
+        """The run's seed counts even where a game has its own, so that nights see new throws."""
+        self._variant = settings.variant
+        run = "" if settings.run_seed is None else f" {settings.run_seed}"
+        self._random = random.Random(f"{seed} {settings.variant}{run}")
 
     def next(self, asked_ticks: int | None, *, varied: bool) -> int:
         if asked_ticks is not None and not self._variant:
@@ -114,13 +116,13 @@ class Player(BasicPlayer):
         self.config = config
         self.pace: Pace = "hurried"
         self.house_legal = config.house == "legal"
-        self.pages: SavePages | None = None  # As read at the last hard reboot.
+        self.pages: SavePages | None = None  # As read at the last reboot.
         self._build = build_on(board.connection, config)
         self._build.doubts.clear()
         self._screens = ScreenChecks(self.snapshots, self._build)
         self._dice_checks = DiceChecks(self.findings)
         self._saves = Saves()
-        self._shakes = Shakes(DEFAULT_SEED, self.settings.variant)
+        self._shakes = Shakes(DEFAULT_SEED, self.settings)
         self._has_game = False
 
     @property
@@ -164,7 +166,7 @@ class Player(BasicPlayer):
         opening = wire.seed(seed), wire.purse(purse)
         if self._has_game:
             self._finish_game()
-        self._shakes = Shakes(seed, self.settings.variant)
+        self._shakes = Shakes(seed, self.settings)
         self._set_up(purse, options)
         self._model.source.seed(seed)
         for command in opening:
@@ -304,7 +306,19 @@ class Player(BasicPlayer):
         self._require_game()
         self._driver.require_full_build()
         self._pacer.until_still()
+        if self._model.stats_are_known and self._model.save_state.stats != self._stats_in_flash:
+            self._check_stats()  # A count that was never raised must not be put down to the save.
         self.pages = reboots.reboot(self._driver, self._menus, hard=hard)
+
+    def recover(self, damage: recovery.Damage | str) -> None:
+        """Boot from a save page with this damage, and require the save before it."""
+        damage = recovery.Damage(damage)
+        self._take_turn("recover")
+        if self.config.save_hook:
+            recovery.recover(self, self._driver, damage)
+        else:
+            reason = "firmware.yaml declares no save hook: see docs/save-hook.md"
+            self.findings.not_applicable("the save's CRC, its two pages and its recovery", reason)
 
     def continue_game(self) -> None:
         """CONTINUE on the title, then read every seat's card."""
@@ -347,9 +361,22 @@ class Player(BasicPlayer):
         self._menus.go_to(row)
         self.wait(1)
 
-    def snapshot(self, name: str) -> None:
+    def remember(self) -> None:
+        """Note how the screen looks, through a whole blink, for `see_same` and `see_different`."""
+        self.settle()
+        self._screens.remember(self.wait)
+
+    def see_same(self) -> None:
+        self.settle()
+        self._screens.check_same(self.wait)
+
+    def see_different(self) -> None:
         self._look()
-        self.snapshots.compare(name, [self.snapshots.take()])
+        self._screens.check_different()
+
+    def snapshot(self, name: str, *, ticks: int = 0, every: int = 6) -> None:
+        self._look()
+        self._film(name, ticks, every)
 
     def expect(self, **values: Any) -> None:
         """Require these literal values of the board, under the names that scenarios use."""

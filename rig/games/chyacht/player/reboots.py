@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from rig.games.chyacht import wire
+from rig.games.chyacht import save_hook, wire
 from rig.games.chyacht.player.driver import Driver
 from rig.games.chyacht.player.menus import Menus
 from rig.games.chyacht.player.model import Model
@@ -17,7 +17,7 @@ from rig.verdict import FirmwareFailure, LostSave, Mismatch, ModelMismatch, RigE
 
 
 def reboot(driver: Driver, menus: Menus, *, hard: bool) -> SavePages | None:
-    """Nothing may be moving. A hard reboot gives the save pages, where they can be read."""
+    """Nothing may be moving. Gives the save pages, where they can be read."""
     saved, model = driver.saves.latest, driver.model
     if saved is None:
         raise IllegalMove("cannot reboot before a save: it would load what another test left")
@@ -27,6 +27,10 @@ def reboot(driver: Driver, menus: Menus, *, hard: bool) -> SavePages | None:
         driver.findings.not_applicable("hard reboot", "this board cannot be reset, so it was soft")
         hard = False
     pages = _reset(driver) if hard else None
+    if model.save_state.config.save_hook and not pages:
+        pages = SavePages(*save_hook.read_pages(driver.connection))
+    if hard and not pages:
+        driver.findings.not_applicable("save pages", "this board's bootloader cannot read flash")
     restart = commands.lockstep(True) if hard else wire.soft_reboot()
     loaded = cast(State, driver.connection.send(restart, wire.state())[-1])
     if loaded.purse != saved.purse:
@@ -40,8 +44,8 @@ def reboot(driver: Driver, menus: Menus, *, hard: bool) -> SavePages | None:
     # The generator is not saved. Giving it back its state keeps a reboot from changing the dice.
     driver.queue(wire.seed(model.source.state))
     _check_menus(driver, menus, saved)
-    if pages:
-        check_pages(pages, driver.saves)
+    if pages and not driver.saves.has_fallen_back:
+        check_pages(pages, driver.saves, driver.findings)
     return pages
 
 
@@ -62,8 +66,6 @@ def stats_differences(expected: Stats, seen: Stats) -> list[Mismatch]:
 def _reset(driver: Driver) -> SavePages | None:
     read = driver.board.reset()
     pages = SavePages(*read) if read else None
-    if pages is None:
-        driver.findings.not_applicable("save pages", "this board's bootloader cannot read flash")
     model = driver.model
     model.cursor, model.title, model.options_menu = Cursor(), TitleMenu(), OptionsMenu()
     model.pad = Pad(model.save_state.config.timings)

@@ -9,7 +9,7 @@ from rig.games.chyacht.rules import GameState, SaveState
 from rig.games.chyacht.rules.card import BOXES
 from rig.games.chyacht.save_page import SavedGame, SavePage, SavePages
 from rig.protocol.bootloader import PAGE_NAMES
-from rig.verdict import Attachment, FirmwareFailure, Mismatch
+from rig.verdict import Attachment, Findings, FirmwareFailure, Mismatch
 
 # Over 16 bits, so that a purse cut short shows too; five digits, so that it still fits the screen.
 _MARKS = range(66_000, 90_000)
@@ -24,6 +24,8 @@ class Saves:
     latest: SaveState | None = None
     latest_mark: int = 0
     previous: SaveState | None = None
+    previous_mark: int = 0
+    has_fallen_back: bool = False  # The newest page is one that the rig has damaged.
     earlier_purses: deque[int] = field(default_factory=lambda: deque(maxlen=_REMEMBERED_SAVES))
     # Never seeded: the same seed would write the same save on every run.
     _random: random.Random = field(default_factory=random.SystemRandom)
@@ -43,15 +45,27 @@ class Saves:
     def record(self, saved: SaveState, mark: int) -> None:
         if self.latest is not None:
             self.earlier_purses.append(self.latest.purse)
-        self.previous, self.latest, self.latest_mark = self.latest, saved, mark
+        self.previous, self.previous_mark = self.latest, self.latest_mark
+        self.latest, self.latest_mark, self.has_fallen_back = saved, mark, False
+
+    def roll_back(self) -> SaveState:
+        """The latest save has been damaged on purpose. Gives it."""
+        lost = self.latest
+        assert lost is not None
+        self.latest, self.latest_mark, self.previous = self.previous, self.previous_mark, None
+        self.has_fallen_back = True
+        return lost
 
 
 _PAGE_SAYS = "page says"
 
 
-def check_pages(pages: SavePages, saves: Saves) -> None:
+def check_pages(pages: SavePages, saves: Saves, findings: Findings) -> None:
     assert saves.latest is not None
-    newest = pages.newest()
+    newest, record = pages.newest(), pages.newest_record()
+    if record is not None and pages.decoded()[record] is None:
+        findings.not_applicable("save pages", "the save has a layout that the rig does not know")
+        return
     if newest is None:
         summary = "neither save page has the documented magic, version and CRC"
         raise FirmwareFailure(summary, attachments=page_attachments(pages))

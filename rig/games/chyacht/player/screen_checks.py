@@ -3,23 +3,27 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from rig.camera.pictures import encode_png
+import numpy as np
+from numpy.typing import NDArray
+
+from rig.camera.pictures import encode_png, show_difference, side_by_side
 from rig.games.chyacht.build import Build
 from rig.games.chyacht.errors import WrongScreen
 from rig.games.chyacht.player.comparison import spell
 from rig.games.chyacht.player.shown import describe
 from rig.games.chyacht.rules import Felt, Options, Speed, Stats
-from rig.games.chyacht.vision.fields import Value, is_fading
+from rig.games.chyacht.vision.fields import Value, colour_bits, is_fading
 from rig.games.chyacht.vision.look import Shown
 from rig.player import Snapshots
 from rig.protocol.screenshot import Screenshot
-from rig.verdict import Attachment, Mismatch
+from rig.verdict import Attachment, FirmwareFailure, IllegalMove, Mismatch
 
 SCREEN_SAYS = "screen says"
 OPTION_FIELDS = tuple(f"options/{row}" for row in ("cursor", "ante", "speed", "felt", "sound"))
 STEP_TICKS = 4
 LONG_STEP_TICKS = 14
 PATIENCE_TICKS = 400
+_BLINK_TICKS, _BLINK_STEP_TICKS = 64, 8
 
 Wait = Callable[[int], object]
 
@@ -110,6 +114,39 @@ class ScreenChecks:
     def __init__(self, snapshots: Snapshots, build: Build) -> None:
         self.snapshots = snapshots
         self.build = build
+        self._remembered: tuple[Screenshot, NDArray[np.uint16]] | None = None
+
+    def remember(self, wait: Wait) -> None:
+        """Keeps a bit for each colour that each pixel takes, so that animation is no difference."""
+        colours = colour_bits(first := self.snapshots.screenshot())
+        for _ in range(_BLINK_TICKS // _BLINK_STEP_TICKS):
+            wait(_BLINK_STEP_TICKS)
+            colours = colours | colour_bits(self.snapshots.screenshot())
+        self._remembered = first, colours
+
+    def check_same(self, wait: Wait) -> None:
+        for _ in range(PATIENCE_TICKS // LONG_STEP_TICKS):
+            if self._is_as_remembered(screenshot := self.snapshots.screenshot()):
+                return
+            wait(LONG_STEP_TICKS)
+        raise self._unlike("the screen does not come back to how it was", screenshot)
+
+    def check_different(self) -> None:
+        if self._is_as_remembered(screenshot := self.snapshots.screenshot()):
+            raise self._unlike("nothing on the screen shows what has just happened", screenshot)
+
+    def _is_as_remembered(self, screenshot: Screenshot) -> bool:
+        if self._remembered is None:
+            raise IllegalMove("there is nothing to compare with; put `remember` before this")
+        return bool((colour_bits(screenshot) & self._remembered[1]).all())
+
+    def _unlike(self, summary: str, now: Screenshot) -> FirmwareFailure:
+        assert self._remembered is not None
+        before = now.palette[self._remembered[0].indices]
+        panels = [before, now.picture, show_difference(before, now.picture)]
+        picture = encode_png(side_by_side(panels, ("remembered", "now", "difference"), 3))
+        caption = "The screen as it was remembered, and as it is"
+        return FirmwareFailure(summary, attachments=[Attachment("screens.png", caption, picture)])
 
     def check(
         self, what: str, expected: Shown, wait: Wait, first: Screenshot | None = None

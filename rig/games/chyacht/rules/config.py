@@ -123,6 +123,7 @@ class FirmwareConfig:
     house_yacht_bonus_value: int = 1000
 
     dice: Literal["predicted", "checked"] = "predicted"  # Whether the generator is the rig's.
+    save_hook: bool = False  # The build has the optional command that reads and writes a page.
     timings: Timings = field(default_factory=Timings)
 
     menus: MenuRows = MenuRows()

@@ -158,7 +158,9 @@ class SaveCycles:
         if self._numbered is None and all(
             each.check != "save pages" for each in findings.not_checked
         ):
-            findings.not_applicable("save pages", "only a real reset reads them, and none was made")
+            findings.not_applicable(
+                "save pages", "no real reset was made, and there is no save hook"
+            )
 
     def _play_on(self) -> SeededGame:
         if self._game is None:
@@ -192,7 +194,8 @@ class SaveCycles:
     def _check_numbering(self, pages: SavePages) -> None:
         """The player checks the last two saves. This covers all since the pages were last read."""
         newest, saves = pages.newest(), self._player.findings.saves
-        assert newest is not None
+        if newest is None:  # They are in a layout that the rig does not know, and it has said so.
+            return
         number, saves_then = self._numbered or (newest.number, saves)
         self._numbered = newest.number, saves
         expected = (number + saves - saves_then) % _NUMBERS

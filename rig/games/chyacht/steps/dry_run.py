@@ -87,6 +87,7 @@ class YachtDryRun(DryRun):
         self.config = config
         self.position = Position()
         self.on_title = False
+        self.has_remembered = False
         self._saved: Position | None = None
         self._may_have_saved = False
 

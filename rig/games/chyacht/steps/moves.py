@@ -251,21 +251,31 @@ class CancelShake(YachtStep):
 
 
 class See(YachtStep):
-    """Read the screen that is up, and compare it with the rules. tray and card mean the table."""
+    """Compare the screen with the rules, or the one remembered. tray and card mean the table."""
 
     short_key = "what"
-    what: Literal["screen", "tray", "card"]
+    what: Literal["screen", "tray", "card", "same", "different"]
 
     def check(self, dry_run: YachtDryRun) -> None:
-        if self.what != "screen":
+        if self.what in ("tray", "card"):
             dry_run.require_table()
-        dry_run.camera = True
+        if self.what not in ("same", "different"):
+            dry_run.camera = True
+        elif not dry_run.has_remembered:
+            raise BadInput("there is nothing to compare with; put `remember` before this")
 
     def run(self, player: "Player") -> None:
-        if self.what == "screen":
-            player.see_screen()
-        else:
-            player.see_card()
+        getattr(player, f"see_{self.what}")()
+
+
+class Remember(YachtStep):
+    """Note how the screen looks, for `see: same` and `see: different`."""
+
+    def check(self, dry_run: YachtDryRun) -> None:
+        dry_run.has_remembered = True
+
+    def run(self, player: "Player") -> None:
+        player.remember()
 
 
 class MoveCursor(YachtStep):

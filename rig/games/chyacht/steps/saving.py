@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from rig.files.models import StrictModel
+from rig.games.chyacht.player.recovery import Damage
 from rig.games.chyacht.steps import values
 from rig.games.chyacht.steps.dry_run import YachtDryRun, YachtStep
 
@@ -39,6 +40,21 @@ class Reboot(YachtStep):
 
     def run(self, player: "Player") -> None:
         player.reboot(hard=self.kind == "hard")
+
+
+class Recover(YachtStep):
+    """Boot from a damaged save page, and require the save before it. It needs the save hook."""
+
+    short_key = "damage"
+    damage: Damage
+
+    def check(self, dry_run: YachtDryRun) -> None:
+        dry_run.require_table()
+        if dry_run.config.save_hook:
+            dry_run.save(self.damage.writes)
+
+    def run(self, player: "Player") -> None:
+        player.recover(self.damage)
 
 
 class Continue(YachtStep):

@@ -36,6 +36,8 @@ STEPS: dict[str, type[Step]] = {
     "settle": moves.Settle,
     "cancel_shake": moves.CancelShake,
     "see": See,
+    "remember": moves.Remember,
+    "recover": saving.Recover,
     "cursor": moves.MoveCursor,
     "frame_budget": moves.BudgetedRoll,
 }
@@ -90,12 +92,18 @@ class Opening(YachtStep):
         self, failure: FirmwareFailure, failed: PlacedStep, later: Iterator[PlacedStep], player: Any
     ) -> None:
         if isinstance(failure, ModelMismatch):
-            failure.notes += _second_opinion(failed, later, player)
+            failure.notes += _second_opinion(failure, failed, later, player)
 
 
-def _second_opinion(failed: PlacedStep, later: Iterator[PlacedStep], player: Player) -> list[str]:
+def _second_opinion(
+    failure: ModelMismatch, failed: PlacedStep, later: Iterator[PlacedStep], player: Player
+) -> list[str]:
     """What the scenario's own values for this moment say: is it the board, or the rig's rules?"""
     checked = []
+    disputed = {each.field.split()[0] for each in failure.mismatches}
+    if "total" in disputed:
+        is_first_seats = any(each.field == "total" for each in failure.mismatches)
+        disputed = disputed - {"total"} | {"totals", *["total"] * is_first_seats}
     for line, expect in _expects_for_now(failed, later):
         own = "the scenario's own expect" + (f" on line {line}" if line else "")
         # Screens cannot be reached safely once the board and the model have parted.
@@ -108,7 +116,9 @@ def _second_opinion(failed: PlacedStep, later: Iterator[PlacedStep], player: Pla
             return [f"{own} could not be checked"]
         if differences:
             return [f"{own} fails too, on {', '.join(each.field for each in differences)}"]
-        checked.append(f"{own} holds for {', '.join(wanted)}")
+        # A value that the two agree on says nothing of which is right about another.
+        if held := [key for key in wanted if key in disputed]:
+            checked.append(f"{own} holds for {', '.join(held)}")
     if checked:
         checked.append(
             "so the rig's model may be what is wrong: "

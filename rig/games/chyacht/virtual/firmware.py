@@ -1,5 +1,6 @@
 """The game as the virtual board's debug port sees it. A real reset makes a new one."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -102,6 +103,21 @@ def state(machine: Machine, _text: str) -> list[str]:
     return [line, *_reply()]
 
 
+def save_hook(machine: Machine, text: str) -> list[str]:
+    store = machine.memory.store
+    is_offered = machine.memory.config.save_hook and not (store.lean or store.has_failed)
+    if not (
+        is_offered and re.fullmatch("0 [01] (0|80)|1 [1-9a-f]?0( [0-9a-f]{1,2}){16}|2 [01]", text)
+    ):
+        return _reply(accepted=False)
+    what, where, *rest = (int(word, 16) for word in text.split())
+    if what == 0:
+        return [f"PAGE {where} {rest[0]:x} {store.flash.read(where)[rest[0] :][:128].hex()}", "OK"]
+    if what == 1:
+        store.staged[where : where + len(rest)] = bytes(rest)
+    return _reply(what == 1 or store.flash.write(where, bytes(store.staged)))
+
+
 COMMANDS: dict[str, Callable[[Machine, str], list[str]]] = {
     "R": seed,
     "F": force,
@@ -112,6 +128,7 @@ COMMANDS: dict[str, Callable[[Machine, str], list[str]]] = {
     "C": place_cursor,
     "G": score,
     "H": state,
+    "W": save_hook,
 }
 
 

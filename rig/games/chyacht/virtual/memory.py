@@ -118,6 +118,7 @@ class SaveStore:
         self.lean = lean
         self.number = 0  # Of the last page loaded or written.
         self.has_failed = False
+        self.staged = bytearray(PAGE_BYTES)  # By the save hook.
 
     def load(self, config: FirmwareConfig) -> SaveState:
         page = None if self.lean else self.newest_page()

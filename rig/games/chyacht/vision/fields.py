@@ -132,6 +132,10 @@ class Mark(StrictModel):
         return matches >= self.least
 
 
+def colour_bits(screenshot: Screenshot) -> NDArray[np.uint16]:
+    return np.left_shift(1, screenshot.indices, dtype=np.uint16)
+
+
 def read_choice(marks: Mapping[str, Mark], indices: Indices) -> str | None:
     return " and ".join(name for name, mark in marks.items() if mark.is_shown(indices)) or None
 
