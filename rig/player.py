@@ -161,7 +161,7 @@ class BasicPlayer:
         frames = [self.snapshots.take()]
         for _ in range(ticks // every):
             self.wait(every)
-            frames.append(self.snapshots.take())
+            frames.append(self.snapshots.screenshot())  # One photograph is enough for the panel.
         self.snapshots.compare(name, frames)
 
     def _run(self, buttons: int, ticks: int) -> None:

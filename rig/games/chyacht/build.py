@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from rig.games.chyacht.rules import FirmwareConfig
-from rig.games.chyacht.vision.look import Look, built_in_look
+from rig.games.chyacht.vision.look import BuildLook, built_in_look
 from rig.protocol.connection import Connection
 from rig.verdict import ChangedBuild, Findings, FirmwareFailure, RigProblem
 
@@ -22,7 +22,7 @@ class Build:
         self.project = project
         self.config = project  # With the menus that the board turned out to have.
         self.likely_looks = (project.look or built_in_look("firmware"), built_in_look("virtual"))
-        self.look: Look = self.likely_looks[0]
+        self.look: BuildLook = self.likely_looks[0]
         self.has_chosen_look = False
         self.doubts: set[str] = set()  # What this test's failure, if it fails, may be due to.
         self.changed: set[str] = set()

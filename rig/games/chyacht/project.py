@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rig.files.models import load_model
 from rig.games.chyacht.rules import STOCK, FirmwareConfig
-from rig.games.chyacht.vision.look import LOOK_FILE, Look
+from rig.games.chyacht.vision.look import LOOK_FILE, BuildLook
 
 
 def look_file(config_file: Path | None, root: Path) -> Path:
@@ -22,6 +22,6 @@ def project_config(config_file: Path | None, root: Path | None) -> FirmwareConfi
 
         config = load_config(config_file)
     if root and (path := look_file(config_file, root)).exists():
-        look = load_model(path, Look)
+        look = load_model(path, BuildLook)
         config = replace(config.with_menus(look.menus), look=look)
     return config

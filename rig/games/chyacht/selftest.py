@@ -139,7 +139,7 @@ def hunt(folder: Path, fault_name: str) -> Hunt:
                 _copy_flash(_process_of(clean), _process_of(faulty))
             result = suite.run(scenario, faulty)
             outcome.scenarios_tried += 1
-            if result.verdict is Verdict.FAILED:
+            if result.verdict is Verdict.FAILED or result.changed_build:
                 outcome.catch = result
                 break
             if result.verdict is Verdict.RIG_ERROR:

@@ -16,7 +16,7 @@ from rig.games.chyacht.learn.table import TableTour, Tour, has_known_generator
 from rig.games.chyacht.player.player import Player
 from rig.games.chyacht.project import look_file
 from rig.games.chyacht.rules import Mode
-from rig.games.chyacht.vision.look import Look
+from rig.games.chyacht.vision.look import BuildLook
 from rig.runner.runner import Case, run_test
 from rig.shelf.config import ShelfRequest
 from rig.shelf.shelf import open_shelf
@@ -28,7 +28,7 @@ _EVERY_FACE = ((1, 2, 3, 4, 6), (5, 5, 6, 6, 4), (1, 2, 3, 3, 5))
 
 def run_learn(request: ShelfRequest, out: Path | None, folder: Path, say: Say) -> ExitStatus:
     """`folder` is for the sheet, or for the pictures of a refusal. Then `out` is left as it was."""
-    learned: list[tuple[Lesson, Look, bool]] = []
+    learned: list[tuple[Lesson, BuildLook, bool]] = []
     case = Case("learn", "learn", needs=Needs(game_ids=frozenset([GAME_ID])))
     with open_shelf(request) as shelf:
         out = out or look_file(shelf.games.config_file, Path(request.root or "."))
@@ -50,7 +50,7 @@ def run_learn(request: ShelfRequest, out: Path | None, folder: Path, say: Say) -
     return ExitStatus.PASSED
 
 
-def learn(player: Player) -> tuple[Lesson, Look, bool]:
+def learn(player: Player) -> tuple[Lesson, BuildLook, bool]:
     board, config = player.board, player.config
     build = build_on(board.connection, config)
     known_state.end_cam(board.connection, config)

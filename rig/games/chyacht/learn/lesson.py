@@ -9,7 +9,7 @@ from rig.games.chyacht.learn.sheet import attached
 from rig.games.chyacht.player.shown import describe
 from rig.games.chyacht.rules import FirmwareConfig
 from rig.games.chyacht.vision.fields import Font, Mask
-from rig.games.chyacht.vision.look import Look, Shown
+from rig.games.chyacht.vision.look import BuildLook, Shown
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import Mismatch
 
@@ -25,10 +25,10 @@ def kind_of(name: str) -> str:
 class Lesson:
     """`known` is the look that the rig had. It only names things, and shows what has gone."""
 
-    def __init__(self, known: Look, config: FirmwareConfig) -> None:
+    def __init__(self, known: BuildLook, config: FirmwareConfig) -> None:
         self.known = known
         self.config = config
-        self.look = Look(menus=config.menus)
+        self.look = BuildLook(menus=config.menus)
         self.samples: list[Sample] = []
 
     def set_menus(self, **changes: object) -> None:
@@ -112,7 +112,7 @@ class Lesson:
             found |= dict.fromkeys(wrong.keys() - covered.keys(), sample)
         return found
 
-    def whole_look(self) -> Look:
+    def whole_look(self) -> BuildLook:
         """With the known look's fields for whatever no sample could show."""
         look, sampled = self.look.model_copy(deep=True), set(self.names())
         hidden = self.config.not_shown

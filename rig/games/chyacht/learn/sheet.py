@@ -10,7 +10,7 @@ from rig.camera.pictures import Picture, encode_png, enlarge
 from rig.games.chyacht.learn.fitting import Sample
 from rig.games.chyacht.player.shown import describe
 from rig.games.chyacht.vision.fields import Font
-from rig.games.chyacht.vision.look import Look
+from rig.games.chyacht.vision.look import BuildLook
 from rig.protocol.screenshot import SIDE_PX, Screenshot
 from rig.verdict import Attachment
 
@@ -28,7 +28,7 @@ def attached(screenshot: Screenshot) -> list[Attachment]:
     return [Attachment("screen.png", "The screen", encode_png(screenshot.picture, _SCALE))]
 
 
-def marked(look: Look, screenshot: Screenshot, names: Iterable[str]) -> Picture:
+def marked(look: BuildLook, screenshot: Screenshot, names: Iterable[str]) -> Picture:
     """With a box round each number and die that the look reads, and a dot on each mark."""
     picture = enlarge(screenshot.picture, _SCALE)
     boxes: list[tuple[int, int, int, int]] = []
@@ -52,7 +52,7 @@ def marked(look: Look, screenshot: Screenshot, names: Iterable[str]) -> Picture:
     return picture
 
 
-def draw_sheet(look: Look, samples: Sequence[Sample]) -> bytes:
+def draw_sheet(look: BuildLook, samples: Sequence[Sample]) -> bytes:
     """The fonts, and for each screen the samples in which the most is read."""
     tiles = [_font_tile(look)]
     screens: dict[str, list[Sample]] = {}
@@ -75,7 +75,7 @@ def draw_sheet(look: Look, samples: Sequence[Sample]) -> bytes:
     return encode_png(np.vstack(rows))
 
 
-def _font_tile(look: Look) -> Picture:
+def _font_tile(look: BuildLook) -> Picture:
     picture, top = np.full((_TILE_PX, _TILE_PX, 3), _PAPER, np.uint8), 0
     for font in look.fonts.values():
         digits = _digits(font)

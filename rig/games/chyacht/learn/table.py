@@ -30,7 +30,7 @@ from rig.games.chyacht.rules.controls import (
 from rig.games.chyacht.rules.dice import DICE_COUNT, FACES, held_indices
 from rig.games.chyacht.rules.game_state import ROLLS_PER_TURN, ROUNDS
 from rig.games.chyacht.vision.fields import Mask
-from rig.games.chyacht.vision.look import Look
+from rig.games.chyacht.vision.look import BuildLook
 from rig.games.chyacht.wire import Cam
 from rig.protocol.commands import TICKS_PER_FRAME
 from rig.verdict import FirmwareFailure
@@ -73,7 +73,7 @@ def _varied_rolls() -> list[Dice]:
 class Tour(Player):
     """Plays by the menus that have just been learned, so the rules are checked all the while."""
 
-    def __init__(self, board: "Board", look: Look, config: FirmwareConfig) -> None:
+    def __init__(self, board: "Board", look: BuildLook, config: FirmwareConfig) -> None:
         config = replace(config, menus=look.menus, look=look, house="legal")
         build_on(board.connection, config).has_chosen_look = True
         super().__init__(board, config=config)
@@ -289,7 +289,7 @@ _ROLLS_TRIED = 36
 _FEWEST_OF_A_FACE = 8  # Fair dice give fewer once in 100,000 tries.
 
 
-def has_known_generator(board: "Board", look: Look, config: FirmwareConfig) -> bool:
+def has_known_generator(board: "Board", look: BuildLook, config: FirmwareConfig) -> bool:
     """Whether the dice are those that the rig predicts. Any generator must be seeded, and fair."""
     tour = Tour(board, look, replace(config, dice="checked"))
 

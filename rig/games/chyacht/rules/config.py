@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from rig.games.chyacht.vision.look import Look
+    from rig.games.chyacht.vision.look import BuildLook
 
 # These measure how long a button is held, so slower animations leave them alone.
 _BUTTON_TIMINGS = {"repeat_start", "repeat_every", "clear_stats_hold", "leave_game_hold"}
@@ -129,7 +129,7 @@ class FirmwareConfig:
     menus: MenuRows = MenuRows()
     stated_menus: tuple[str, ...] = ()  # Those that firmware.yaml gives, and no look overrules.
     not_shown: tuple[str, ...] = ()  # Kinds of field that the game no longer has.
-    look: "Look | None" = field(default=None, compare=False, repr=False)  # The project's own.
+    look: "BuildLook | None" = field(default=None, compare=False, repr=False)  # The project's own.
 
     def with_menus(self, learned: MenuRows) -> "FirmwareConfig":
         stated = {menu: getattr(self.menus, menu) for menu in self.stated_menus}

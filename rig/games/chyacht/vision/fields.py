@@ -1,6 +1,6 @@
 """The four kinds of thing that the rig reads from a screenshot. Each gives None if it is not there.
 
-Nothing here knows a place, a colour or a shape: those are learned, and kept in a `Look`.
+Nothing here knows a place, a colour or a shape: those are learned, and kept in a `BuildLook`.
 """
 
 import re

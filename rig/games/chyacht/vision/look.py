@@ -18,7 +18,7 @@ Shown = dict[str, Value]  # By field. A field's name is its screen, a slash, and
 _KINDS = ("numbers", "choices", "dice", "colours")
 
 
-class Look(VersionedModel):
+class BuildLook(VersionedModel):
     """Where the game shows what, and in which shapes."""
 
     menus: MenuRows = MenuRows()
@@ -66,7 +66,7 @@ class Look(VersionedModel):
                     found[name] = shown
         return found
 
-    def borrow(self, other: "Look", names: set[str]) -> None:
+    def borrow(self, other: "BuildLook", names: set[str]) -> None:
         """Take these fields from another look."""
         for kind in _KINDS:
             getattr(self, kind).update(
@@ -97,6 +97,8 @@ class Look(VersionedModel):
 
 
 @cache
-def built_in_look(name: str) -> Look:
+def built_in_look(name: str) -> BuildLook:
     """`firmware` is CHYacht 0.1's. The virtual board has art of its own, so it has its own look."""
-    return Look.model_validate_json((Path(__file__).parent / "looks" / f"{name}.json").read_bytes())
+    return BuildLook.model_validate_json(
+        (Path(__file__).parent / "looks" / f"{name}.json").read_bytes()
+    )

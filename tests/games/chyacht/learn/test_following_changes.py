@@ -1,7 +1,6 @@
 """Each kind of change to the game: one finding at first, and green after `rig learn`."""
 
 import json
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +9,7 @@ import pytest
 
 from rig.games.chyacht.vision.look import built_in_look
 from rig.report.folders import run_folders
+from tests.games.chyacht.changed_board import build
 
 pytestmark = pytest.mark.slow
 
@@ -55,11 +55,6 @@ def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("pytest.ini").touch()
     Path("game.yaml").write_text(SCENARIOS)
-
-
-def build(changes, *options):
-    script = Path(__file__).with_name("changed_board.py")
-    return "sim:" + shlex.join([sys.executable, str(script), changes, *options])
 
 
 def run(board):

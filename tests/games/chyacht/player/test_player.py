@@ -5,11 +5,12 @@ import pytest
 
 from rig.games.chyacht import wire
 from rig.games.chyacht.errors import WedgedCam
-from rig.games.chyacht.player.player import Player
+from rig.games.chyacht.player.player import Player, Shakes
 from rig.games.chyacht.player.throw import FrameBudget
 from rig.games.chyacht.rules import STOCK, Box, FirmwareConfig, IllegalMove
 from rig.games.chyacht.save_page import SavePages
 from rig.games.chyacht.wire import Cam
+from rig.player import PlayerSettings
 from rig.protocol import commands
 from rig.protocol.commands import Button
 from rig.verdict import FirmwareFailure, LostSave, ModelMismatch, Skip
@@ -274,3 +275,40 @@ def test_a_frame_budget_holds_real_figures_to_their_limits(start_board):
     assert player.findings.frame_times[0].frames > 50
     with pytest.raises(FirmwareFailure, match="stack_bytes expected at most 100"):
         player.roll(budget=FrameBudget(stack_bytes=100))
+
+
+def test_the_runs_seed_varies_the_shakes_of_a_game_with_its_own_seed():
+    def shakes(run_seed):
+        source = Shakes(101, PlayerSettings(run_seed=run_seed))
+        return tuple(source.next(None, varied=True) for _ in range(5))
+
+    assert len({shakes(None), shakes(1), shakes(2)}) == 3
+    assert shakes(2) == shakes(2)
+
+
+def test_a_screen_is_held_to_the_one_remembered(stock_board):
+    player = Player(stock_board)
+    player.new_game()
+    player.roll([1, 2, 3, 4, 6])
+    player.wait(100)
+    player.remember()
+    with pytest.raises(FirmwareFailure, match="nothing on the screen shows"):
+        player.see_different()
+    player.press("right")
+    player.see_different()
+    with pytest.raises(FirmwareFailure, match="does not come back"):
+        player.see_same()
+    player.press("left")
+    player.see_same()
+
+
+def test_a_cursor_on_the_wrong_box_is_put_down_to_the_wrong_offer(start_board):
+    player = Player(start_board(faults=("pair-breaks-straight",)))
+    player.new_game()
+    player.roll([2, 3, 3, 4, 5])
+    player.wait(100)
+    with pytest.raises(ModelMismatch) as caught:
+        player.press("up")
+    assert str(caught.value.mismatches[0]).startswith(
+        "small_straight offer expected 30, screen shows 0"
+    )

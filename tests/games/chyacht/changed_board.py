@@ -1,12 +1,13 @@
 """The virtual board with some harmless changes or some bugs, as a simulator to name with `sim:`."""
 
+import shlex
 import sys
 
 import numpy as np
 
 from rig.cli import main
 from rig.games.chyacht.rules import DiceSource
-from rig.games.chyacht.virtual import views
+from rig.games.chyacht.virtual import memory, views
 from rig.games.chyacht.virtual.drawing import canvas, screen, table
 from rig.games.chyacht.vision import layout
 
@@ -64,7 +65,16 @@ CHANGES = {
     "digits-alike": lambda: redrawn("7", layout.NUMERALS["1"]),
     "pip-missing": lambda: layout.PIPS.update({6: layout.PIPS[6][1:]}),
     "wall-without-bonus": wall_without_bonus,
+    "crc-ignored": lambda: setattr(memory, "is_valid", lambda it: it.startswith(memory.SIGNATURE)),
+    "magic-ignored": lambda: setattr(memory, "is_valid", lambda it: it == memory.sealed(it)),
+    "counter-does-not-wrap": lambda: setattr(memory.SaveStore, "is_newer", lambda _, a, b: a > b),
 }
+
+
+def build(changes, *options):
+    """The board spec of a build with these changes, apart by commas."""
+    return "sim:" + shlex.join([sys.executable, __file__, changes, *options])
+
 
 if __name__ == "__main__":
     for name in sys.argv[1].split(","):
