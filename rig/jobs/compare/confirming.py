@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from rig.jobs.compare.moves import Move, joined
-from rig.jobs.compare.pair import Difference, Pair
+from rig.jobs.compare.pair import Divergence, Pair
 from rig.jobs.compare.side import HANGS
 from rig.protocol.commands import TICKS_PER_FRAME
 from rig.protocol.errors import Hang
@@ -14,7 +14,7 @@ _MOST_TRIALS = 400
 _MOST_TRIAL_TICKS = 80_000
 
 
-def repeats(pair: Pair, first: Difference) -> bool:
+def repeats(pair: Pair, first: Divergence) -> bool:
     """False if NEW alone is erratic. Raises if the difference need not be the build's."""
     again = pair.replay(first.moves)
     is_the_same = again and again.parts == first.parts
@@ -40,7 +40,7 @@ def repeats(pair: Pair, first: Difference) -> bool:
     )
 
 
-def shorten(pair: Pair, difference: Difference) -> Difference:
+def shorten(pair: Pair, difference: Divergence) -> Divergence:
     """Leave out ever smaller runs of moves, and then ticks, for as long as the sides differ."""
     if not pair.is_simulated or HANGS in (difference.old.failure, difference.new.failure):
         return difference
@@ -55,7 +55,7 @@ def shorten(pair: Pair, difference: Difference) -> Difference:
 
 
 class _Trials:
-    def __init__(self, pair: Pair, difference: Difference) -> None:
+    def __init__(self, pair: Pair, difference: Divergence) -> None:
         opening = len(pair.game.opening_lines)
         self.best = difference
         self.moves = joined(difference.moves[opening:])

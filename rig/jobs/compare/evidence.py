@@ -7,7 +7,7 @@ from pathlib import Path
 from rig.camera.pictures import Picture, encode_gif, encode_png, show_difference, side_by_side
 from rig.files.storage import write_atomically
 from rig.jobs.compare.moves import Seen, script_lines
-from rig.jobs.compare.pair import Difference, Frames, differing_pixels
+from rig.jobs.compare.pair import Divergence, Frames, differing_pixels
 from rig.protocol.replies import printable
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import RigError
@@ -18,7 +18,7 @@ _FRAME_MS = 80
 _HELD_FRAMES = 10  # The film rests on the difference.
 
 
-def describe(difference: Difference) -> Iterator[str]:
+def describe(difference: Divergence) -> Iterator[str]:
     sides = {"OLD": difference.old, "NEW": difference.new}
     for name, seen in sides.items():
         if seen.failure:
@@ -36,7 +36,7 @@ def describe(difference: Difference) -> Iterator[str]:
         yield f"the pictures differ in {pixels:,} {'pixel' if pixels == 1 else 'pixels'}"
 
 
-def write_evidence(difference: Difference, after: Frames, reports: Path) -> list[Path]:
+def write_evidence(difference: Divergence, after: Frames, reports: Path) -> list[Path]:
     """The script comes first. The folder is named for it, so no other difference is overwritten."""
     lines = [*script_lines(difference.moves), "snap difference"]
     script = "".join(f"{line}\n" for line in lines).encode()

@@ -10,9 +10,9 @@ from random import Random
 
 from rig.game import Round, built_in_game
 from rig.jobs.compare.confirming import repeats, shorten
-from rig.jobs.compare.mirror import Mirror, OutOfTicks, Trouble
+from rig.jobs.compare.mirror import Mirror, OutOfTicks, SideFailed
 from rig.jobs.compare.moves import script_lines
-from rig.jobs.compare.pair import BothFailed, Difference, Pair
+from rig.jobs.compare.pair import BothFailed, Divergence, Pair
 from rig.jobs.compare.side import Side
 from rig.jobs.compare.simulator import SimulatorSide, reads_a_line_at_a_time
 from rig.jobs.compare.sources import Source, Stopped, read_sources
@@ -105,7 +105,7 @@ def _takes_many_moves(board: Board) -> bool:
 
 
 class _Found(Exception):
-    def __init__(self, difference: Difference, *, is_repeatable: bool) -> None:
+    def __init__(self, difference: Divergence, *, is_repeatable: bool) -> None:
         self.difference = difference
         self.is_repeatable = is_repeatable
 
@@ -211,13 +211,13 @@ class _Comparison:
             pair.restart()
             try:
                 play()
-            except Trouble as trouble:
+            except SideFailed as trouble:
                 raise trouble.problem from None
             except Stopped:
                 pair.flush()
                 raise
             pair.flush()
-        except Difference as difference:
+        except Divergence as difference:
             raise _Found(difference, is_repeatable=repeats(pair, difference)) from None
         except (Stopped, BothFailed, Skip) as stop:
             return stop
@@ -260,5 +260,5 @@ class _Comparison:
         echo(f"again: {shell_line(again)}")
 
 
-def _ticks(difference: Difference) -> int:
+def _ticks(difference: Divergence) -> int:
     return sum(move.ticks for move in difference.moves)

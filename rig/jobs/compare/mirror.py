@@ -19,7 +19,7 @@ from rig.verdict import RigProblem
 _NOT_SENT = ("", "?", "!", "L", "P", "Q", "S", "T")
 
 
-class Trouble(Exception):
+class SideFailed(Exception):
     """Carries a side's problem past the player, whose own problems decide nothing here."""
 
     def __init__(self, problem: RigProblem) -> None:
@@ -60,7 +60,7 @@ class Mirror(Connection):
                 self._pass_on(command)
             answers = [] if self._guide else [self._answer(it, allow_error) for it in batch]
         except RigProblem as problem:
-            raise Trouble(problem) from None
+            raise SideFailed(problem) from None
         if self._guide:
             return self._guide.send(*batch, allow_error=allow_error)
         for index, command in enumerate(batch):
@@ -77,7 +77,7 @@ class Mirror(Connection):
             is_hook = self._pass_on(command)
             self._pair.flush()
         except RigProblem as problem:
-            raise Trouble(problem) from None
+            raise SideFailed(problem) from None
         if self._guide:
             return self._guide.raw(line)
         lines = self._pair.seen.reply if is_hook else (b"OK",)

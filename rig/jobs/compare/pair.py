@@ -17,7 +17,7 @@ Frames = list[tuple[bytes, bytes]]
 
 
 @dataclass
-class Difference(Exception):
+class Divergence(Exception):
     """It is no `RigProblem`, so that it passes through a player untouched."""
 
     old: Seen
@@ -76,14 +76,14 @@ class Pair:
         if seeding := self.game.reseeding_lines.get(line[:1]):
             self._add(Move(line=seeding))
 
-    def replay(self, moves: Iterable[Move]) -> Difference | None:
+    def replay(self, moves: Iterable[Move]) -> Divergence | None:
         """These moves and no others, from a new start."""
         self.restart(opening=False)
         try:
             for move in moves:
                 self._add(move)
             self.flush()
-        except Difference as difference:
+        except Divergence as difference:
             return difference
         except BothFailed:
             pass
@@ -138,8 +138,8 @@ class Pair:
         if old != new and (parts := _differing_parts(old, new)):
             raise self._difference(old, new, parts, where)
 
-    def _difference(self, old: Seen, new: Seen, parts: tuple[str, ...], where: str) -> Difference:
-        return Difference(old, new, parts, self._played, self.trail, list(self.film), where)
+    def _difference(self, old: Seen, new: Seen, parts: tuple[str, ...], where: str) -> Divergence:
+        return Divergence(old, new, parts, self._played, self.trail, list(self.film), where)
 
 
 def _differing_parts(old: Seen, new: Seen) -> tuple[str, ...]:

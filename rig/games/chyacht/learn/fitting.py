@@ -12,13 +12,13 @@ from rig.games.chyacht.errors import ImpossibleLook
 from rig.games.chyacht.rules.dice import FACES
 from rig.games.chyacht.vision.fields import (
     TALLEST_DIGIT_PX,
-    Die,
+    FlatDie,
     Font,
+    FoundNumber,
     Indices,
     Mark,
     Mask,
     Number,
-    Run,
     Value,
     colour_bits,
     shape_of,
@@ -29,7 +29,7 @@ from rig.protocol.screenshot import SIDE_PX, Screenshot
 MARK_PIXELS = 7
 _WIDEST_GAP_PX = 3
 _PICTURES_SEARCHED = 3
-Box = tuple[int, int, int, int]  # x, y, width and height.
+Bounds = tuple[int, int, int, int]  # x, y, width and height.
 
 
 class Sample:
@@ -39,13 +39,13 @@ class Sample:
         self.screenshot = screenshot
         self.shown = shown
         self.indices = screenshot.indices
-        self._runs: dict[Font, list[Run]] = {}
+        self._runs: dict[Font, list[FoundNumber]] = {}
 
     @cached_property
     def colour_bits(self) -> NDArray[np.uint16]:
         return colour_bits(self.screenshot).ravel()
 
-    def runs(self, font: Font) -> list[Run]:
+    def runs(self, font: Font) -> list[FoundNumber]:
         if font not in self._runs:
             colours = set(self.indices.tobytes())
             self._runs[font] = [
@@ -57,7 +57,7 @@ class Sample:
 Labelled = Sequence[tuple[Sample, Value]]
 
 
-def telling_box(planes: Iterable[tuple[NDArray[np.generic], Value]]) -> Box | None:
+def telling_box(planes: Iterable[tuple[NDArray[np.generic], Value]]) -> Bounds | None:
     """Round the patch of pixels that the label alone decides, and that tells the most apart."""
     firsts: dict[Value, NDArray[np.generic]] = {}
     steady = np.ones((SIDE_PX, SIDE_PX), np.bool_)
@@ -74,7 +74,7 @@ def telling_box(planes: Iterable[tuple[NDArray[np.generic], Value]]) -> Box | No
     return box_of(max(masks, key=lambda it: (len(np.unique(stack[:, it], axis=0)), it.sum())))
 
 
-def box_of(mask: Mask) -> Box:
+def box_of(mask: Mask) -> Bounds:
     x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
     return x, y, width, height
 
@@ -85,7 +85,7 @@ def zone_of(rows: range) -> Mask:
     return zone
 
 
-def cut(plane: NDArray[np.generic], box: Box) -> NDArray[np.generic]:
+def cut(plane: NDArray[np.generic], box: Bounds) -> NDArray[np.generic]:
     x, y, width, height = box
     return plane[y : y + height, x : x + width]
 
@@ -191,11 +191,11 @@ def _telling_pixels(rejects: Mask, allowed: NDArray[np.uint16]) -> list[int]:
     return chosen
 
 
-def fit_die(groups: Iterable[Labelled]) -> Die | None:
+def fit_die(groups: Iterable[Labelled]) -> FlatDie | None:
     """Each group has the die in one place and in one colour, showing every face."""
     boxes = [telling_box((it.indices, face) for it, face in group if face) for group in groups]
     places = tuple(dict.fromkeys(box for box in boxes if box))
-    return Die(places=places) if None not in boxes else None
+    return FlatDie(places=places) if None not in boxes else None
 
 
 def fit_faces(sightings: Iterable[tuple[Indices, int]]) -> dict[str, int]:

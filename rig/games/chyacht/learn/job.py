@@ -8,8 +8,7 @@ from rig.files.storage import write_atomically
 from rig.games.chyacht import GAME_ID, known_state
 from rig.games.chyacht.build import build_on
 from rig.games.chyacht.errors import CannotLearn, UnreadableThrow
-from rig.games.chyacht.learn.diagnosis import changed_menus, part_of
-from rig.games.chyacht.learn.lesson import Lesson, kind_of
+from rig.games.chyacht.learn.lesson import Lesson, describe_parts, kind_of
 from rig.games.chyacht.learn.menus import MenuTour
 from rig.games.chyacht.learn.sheet import attached, draw_sheet
 from rig.games.chyacht.learn.table import TableTour, Tour, has_known_generator
@@ -36,13 +35,11 @@ def run_learn(request: ShelfRequest, out: Path | None, folder: Path, say: Say) -
     if result.verdict is not Verdict.PASSED:
         return _refuse(result, out, folder, say)
     lesson, look, is_generator_known = learned[-1]
-    changed = {*lesson.misread(), *changed_menus(lesson, lesson.known.menus)}
     _write(out, look.text().encode())
     _write(sheet := folder / "look.png", draw_sheet(look, lesson.samples))
     say(f"learned from {result.board} ({result.firmware}) in {result.ticks:,} ticks")
-    say(f"changed: {', '.join(sorted(set(map(part_of, changed)))) or 'nothing'}")
-    for name in sorted(changed_menus(lesson, lesson.known.menus)):
-        menu = name.split("/")[0]
+    say(f"changed: {describe_parts(lesson.changes()) or 'nothing'}")
+    for menu in lesson.changed_menus():
         say(f"the {menu} menu: {', '.join(getattr(look.menus, menu))}")
     if not is_generator_known:
         say("the dice come from another generator: set `dice: checked` in firmware.yaml")
@@ -74,7 +71,7 @@ def learn(player: Player) -> tuple[Lesson, BuildLook, bool]:
         with suppress(UnreadableThrow):
             tour.roll(dice, see=True)
         tour.see_screen()
-    return lesson, look, config.dice == "checked" or has_known_generator(board, look, config)
+    return lesson, look, has_known_generator(board, look, config)
 
 
 def _refuse(result: Result, out: Path, folder: Path, say: Say) -> ExitStatus:

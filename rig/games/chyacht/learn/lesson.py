@@ -8,6 +8,7 @@ from rig.games.chyacht.learn.fitting import Labelled, Sample, fit_choice, fit_fo
 from rig.games.chyacht.learn.sheet import attached
 from rig.games.chyacht.player.shown import describe
 from rig.games.chyacht.rules import FirmwareConfig
+from rig.games.chyacht.rules.config import NEEDED_ROWS
 from rig.games.chyacht.vision.fields import Font, Mask
 from rig.games.chyacht.vision.look import BuildLook, Shown
 from rig.protocol.screenshot import Screenshot
@@ -18,8 +19,34 @@ _MOSTLY = 0.6
 _SELDOM_COVERED = 0.9
 
 
+_TABLE_PARTS = {
+    "the card": ("box", "offer", "filled", "upper_sum", "bonus"),
+    "the tray": ("die", "held"),
+    "the wall": ("total", "turn", "seat", "card"),
+}
+_PARTS = {f"table/{kind}": part for part, kinds in _TABLE_PARTS.items() for kind in kinds} | {
+    "table/purse": "the purse",
+    "table/cursor": "the cursor",
+    "plate": "the dice cam's plate",
+    "pause": "the pause menu",
+    "dice": "the dice thrown",
+}
+
+
+def screen_of(name: str) -> str:
+    return name.partition("/")[0]
+
+
 def kind_of(name: str) -> str:
-    return name.split(" ")[0]
+    return name.partition(" ")[0]
+
+
+def describe_parts(names: Iterable[str]) -> str:
+    def part(name: str) -> str:
+        screen = screen_of(name)
+        return _PARTS.get(kind_of(name)) or _PARTS.get(screen, f"the {screen} screen")
+
+    return ", ".join(sorted(set(map(part, names))))
 
 
 class Lesson:
@@ -36,10 +63,7 @@ class Lesson:
         self.look = self.look.model_copy(update={"menus": menus})
 
     def add(self, screenshot: Screenshot, shown: Shown) -> Sample:
-        hidden = self.config.not_shown
-        kept = {
-            n: it for n, it in shown.items() if {kind_of(n), n.split("/")[0]}.isdisjoint(hidden)
-        }
+        kept = {name: value for name, value in shown.items() if self._is_shown(name)}
         self.samples.append(Sample(screenshot, kept))
         return self.samples[-1]
 
@@ -112,26 +136,32 @@ class Lesson:
             found |= dict.fromkeys(wrong.keys() - covered.keys(), sample)
         return found
 
+    def changed_menus(self) -> list[str]:
+        now, before = self.look.menus, self.config.menus
+        return [
+            menu
+            for menu in NEEDED_ROWS
+            if getattr(now, menu) != getattr(before, menu)
+            or (menu in now.wrapping) != (menu in before.wrapping)
+            or (menu == "options" and now.felts != before.felts)
+        ]
+
+    def changes(self) -> set[str]:
+        return {*self.misread(), *(f"{menu}/rows" for menu in self.changed_menus())}
+
     def whole_look(self) -> BuildLook:
-        """With the known look's fields for whatever no sample could show."""
+        """With the known look's fields for what no sample could show, on unchanged screens."""
         look, sampled = self.look.model_copy(deep=True), set(self.names())
-        hidden = self.config.not_shown
-        unsampled = {
-            name
-            for name in set(self.known.fields()) - sampled
-            if {kind_of(name), name.split("/")[0]}.isdisjoint(hidden)
-        }
-        screens = {name.split("/")[0] for name in sampled}
-        changed = {name.split("/")[0] for name in self.misread()}
-        if look.menus.title != self.known.menus.title:
-            changed.add("title")
-        if "statistics" in screens:
-            changed.add("statistics")
-        look.borrow(self.known, {name for name in unsampled if name.split("/")[0] not in changed})
-        taught = {name.split("/")[0] for name in look.labels.values()}
+        changed = set(map(screen_of, self.changes()))
+        unsampled = filter(self._is_shown, set(self.known.fields()) - sampled)
+        look.borrow(self.known, {name for name in unsampled if screen_of(name) not in changed})
+        taught = set(map(screen_of, look.labels.values()))
         labels = self.known.labels.items()
-        look.labels.update({key: name for key, name in labels if name.split("/")[0] not in taught})
+        look.labels.update({key: name for key, name in labels if screen_of(name) not in taught})
         return look
+
+    def _is_shown(self, name: str) -> bool:
+        return {kind_of(name), screen_of(name)}.isdisjoint(self.config.not_shown)
 
     def _refuse_swapped_digits(self, font: Font, sample: Sample) -> None:
         for known in self.known.fonts.values():
@@ -146,7 +176,7 @@ class Lesson:
 def _not_its_value(name: str, value: object, shown: object, sample: Sample) -> ImpossibleLook:
     right, wrong = ("nothing" if it is None else str(it) for it in (value, shown))
     return ImpossibleLook(
-        f"the {name.split('/')[0]} does not always show the right {describe(name)}",
+        f"the {screen_of(name)} does not always show the right {describe(name)}",
         [Mismatch(describe(name), right, wrong, source="screen shows")],
         notes=["if the game's constants were changed on purpose, say how in firmware.yaml"],
         attachments=attached(sample.screenshot),

@@ -27,7 +27,7 @@ from rig.games.chyacht.learn.sheet import attached
 from rig.games.chyacht.player.shown import title_fields
 from rig.games.chyacht.rules import Felt, Mode, Speed, Stats
 from rig.games.chyacht.rules.controls import TitleItem, title_items
-from rig.games.chyacht.vision.fields import Colours, Number, Run, is_fading, shape_of
+from rig.games.chyacht.vision.fields import Colours, FoundNumber, Number, is_fading, shape_of
 from rig.games.chyacht.vision.look import Shown
 from rig.protocol import commands
 from rig.protocol.commands import Button
@@ -284,7 +284,7 @@ class MenuTour:
         lesson.learn_choices("pause/cursor")
 
 
-def _closing_numbers(sample: Sample, height: int, runs: Sequence[Run]) -> list[Run]:
+def _closing_numbers(sample: Sample, height: int, runs: Sequence[FoundNumber]) -> list[FoundNumber]:
     """Those that stand alone at the end of their line. An S or an O may have a digit's shape."""
     closing = []
     for y in sorted({run.y for run in runs}):

@@ -290,7 +290,7 @@ _FEWEST_OF_A_FACE = 8  # Fair dice give fewer once in 100,000 tries.
 
 
 def has_known_generator(board: "Board", look: BuildLook, config: FirmwareConfig) -> bool:
-    """Whether the dice are those that the rig predicts. Any generator must be seeded, and fair."""
+    """Whether the rig predicts the dice, or need not. Any generator must be seeded, and fair."""
     tour = Tour(board, look, replace(config, dice="checked"))
 
     def thrown(seed: int, rolls: int) -> list[int]:
@@ -316,4 +316,4 @@ def has_known_generator(board: "Board", look: BuildLook, config: FirmwareConfig)
         raise FirmwareFailure(
             f"the dice are unfair: {faces.count(rare)} of {len(faces)} showed {rare}"
         )
-    return False
+    return config.dice == "checked"

@@ -25,7 +25,7 @@ Place = Annotated[int, Field(ge=0, lt=SIDE_PX)]
 Size = Annotated[int, Field(ge=1, le=SIDE_PX)]
 
 
-class Run(NamedTuple):
+class FoundNumber(NamedTuple):
     """A number, as found in a picture."""
 
     value: int
@@ -59,7 +59,7 @@ class Font(StrictModel):
     def height(self) -> int:
         return self.digits[0].count(" ") + 1
 
-    def find(self, indices: Indices, colour: int) -> Iterator[Run]:
+    def find(self, indices: Indices, colour: int) -> Iterator[FoundNumber]:
         """Every number in this colour. A column of pixels becomes a character, for a regex."""
         ink = np.zeros((len(indices) + 2, SIDE_PX + 2), "<u4")
         ink[1:-1, 1:-1] = indices == colour
@@ -70,7 +70,7 @@ class Font(StrictModel):
         for found in number.finditer(columns[ys].tobytes().decode("utf-32-le", "surrogatepass")):
             row, x = divmod(found.start(), ink.shape[1])
             digits = "".join(values[shape] for shape in digit.findall(found[0]))
-            yield Run(int(digits), x - 1, x - 1 + len(found[0]), int(ys[row]))
+            yield FoundNumber(int(digits), x - 1, x - 1 + len(found[0]), int(ys[row]))
 
 
 @cache
@@ -95,7 +95,7 @@ def _patterns(font: Font) -> tuple[re.Pattern[str], re.Pattern[str], dict[str, s
 
 
 @lru_cache(maxsize=4096)  # Few rows change between one picture and the next.
-def _runs_in_rows(font: Font, rows: bytes, colour: int, row: int) -> tuple[Run, ...]:
+def _runs_in_rows(font: Font, rows: bytes, colour: int, row: int) -> tuple[FoundNumber, ...]:
     strip = np.frombuffer(rows, np.uint8).reshape(-1, SIDE_PX)
     return tuple(run for run in font.find(strip, colour) if run.y == row)
 
@@ -109,7 +109,7 @@ class Number(StrictModel):
     width: Size
     blank_zero: bool = False  # The game does not tell 0 from nothing here.
 
-    def find(self, indices: Indices, font: Font) -> Run | None:
+    def find(self, indices: Indices, font: Font) -> FoundNumber | None:
         top, right = max(self.y - 1, 0), self.x + self.width
         if self.y + font.height > SIDE_PX:
             return None
@@ -140,7 +140,7 @@ def read_choice(marks: Mapping[str, Mark], indices: Indices) -> str | None:
     return " and ".join(name for name, mark in marks.items() if mark.is_shown(indices)) or None
 
 
-class Die(StrictModel):
+class FlatDie(StrictModel):
     """Where a flat die's pips may be: x, y, width and height. A held die has a place of its own."""
 
     places: tuple[tuple[Place, Place, Size, Size], ...]

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from rig.files.models import InvalidValue, VersionedModel
 from rig.games.chyacht.rules.config import MenuRows
-from rig.games.chyacht.vision.fields import Colours, Die, Font, Mark, Number, Value, read_choice
+from rig.games.chyacht.vision.fields import Colours, FlatDie, Font, Mark, Number, Value, read_choice
 from rig.protocol.screenshot import Screenshot
 
 LOOK_FILE = "look.json"
@@ -27,7 +27,7 @@ class BuildLook(VersionedModel):
     faces: dict[str, Annotated[int, Field(ge=1, le=6)]] = Field(default_factory=dict)
     numbers: dict[str, Number] = Field(default_factory=dict)
     choices: dict[str, dict[str, Mark]] = Field(default_factory=dict)
-    dice: dict[str, Die] = Field(default_factory=dict)
+    dice: dict[str, FlatDie] = Field(default_factory=dict)
     colours: dict[str, Colours] = Field(default_factory=dict)
 
     @model_validator(mode="after")
