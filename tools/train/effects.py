@@ -27,6 +27,10 @@ def photographed(picture: Picture, chance: random.Random, severity: float) -> Pi
         light = _with_moire(light, chance, severity)
     if chance.random() < 0.3:
         light = _with_glare(light, chance, severity)
+    if chance.random() < 0.3:  # Automatic exposure and white balance, which may burn white out.
+        gains = [chance.lognormvariate(0, 0.15 * severity) for _ in range(3)]
+        exposure = chance.lognormvariate(0, 0.35 * severity)
+        light = np.minimum(cv2.transform(light, np.diag(gains) * exposure), 1)
     tones = cv2.pow(np.maximum(light, 1e-5), (1 + chance.gauss(0, 0.15 * severity)) / gamma)
     tones = _miscoloured(tones, chance, severity)
     tones += _noise(chance) * (chance.random() ** 2 * 0.08 * severity)

@@ -41,7 +41,9 @@ def fit(network: Network, batches: Iterator[Batch], steps: int) -> None:
     losses = []
     for step in range(1, steps + 1):
         pictures, *labels = map(torch.from_numpy, next(batches))
-        loss = network.loss(network(pictures.permute(0, 3, 1, 2).float()), *labels)
+        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+            answers = network(pictures.permute(0, 3, 1, 2).float())
+        loss = network.loss(tuple(answer.float() for answer in answers), *labels)
         network.zero_grad()
         loss.backward()
         for matrix, kernel in zip(matrices, kernels, strict=True):

@@ -1,35 +1,47 @@
 """Labelled drawings: throws at rest, and screens that must not be read as one."""
 
+import itertools
+import math
 import random
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rig.camera.pictures import Picture
 from rig.games.chyacht.virtual import views
-from rig.games.chyacht.virtual.drawing.canvas import Canvas, new_canvas, palette_rgb444
-from rig.games.chyacht.virtual.drawing.dice_cam import paint_cam, paint_scene, rest, scatter
-from rig.games.chyacht.virtual.drawing.die import Die
+from rig.games.chyacht.virtual.drawing.canvas import Canvas, new_canvas
+from rig.games.chyacht.virtual.drawing.dice_cam import paint_cam, rest
+from rig.games.chyacht.virtual.drawing.die import Die, DieStyle, paint_dice
 from rig.games.chyacht.virtual.drawing.menus import draw_options, draw_statistics, draw_title
-from rig.games.chyacht.virtual.drawing.raster import Point, Vector, Viewpoint, crane_lens
-from rig.games.chyacht.virtual.drawing.table import draw_table, paint_plate
-from rig.games.chyacht.vision.layout import GOLD, INK, RED, die_colours
+from rig.games.chyacht.virtual.drawing.pips import Pips, of_face
+from rig.games.chyacht.virtual.drawing.raster import CRANE_PITCH, Point, Vector, Viewpoint
+from rig.games.chyacht.virtual.drawing.table import draw_table
+from rig.games.chyacht.virtual.drawing.tray import FAR_Z, HALF_WIDTH
+from rig.games.chyacht.vision.networks import MALFORMED, Place
 from rig.games.chyacht.wire import Cam
+from rig.protocol.screenshot import SIDE_PX
 from tools.train import clutter
+from tools.train.palettes import DIE, OUTLINE
 
-EARLIEST_REST_TICK = 12
-LATEST_UNREADABLE_TICK = 5
-SEAT_WEIGHTS = (2, 2, 3, 3)  # Ink pips, which merge with the outline, are the hard ones.
+LATEST_UNREADABLE_TICK = 1
+STOCK_SHARE = 0.25
 MISNUMBERED_SHARE = 0.3
+LEAST_PART_IN_SIGHT = 0.4
+
+_GRID = tuple(itertools.product((-1, 0, 1), repeat=2))
+_WELL_FORMED = [
+    {*turned} for pips in map(of_face, range(1, 7)) for turned in (pips, [(-v, u) for u, v in pips])
+]
 
 
 @dataclass(frozen=True)
 class Scene:
-    picture: Picture
+    canvas: Canvas  # It can be coloured in many ways, and drawing is the dear part.
     at_rest: bool
-    centres: list[Point] = field(default_factory=list)  # Of the top faces.
+    places: list[Place] = field(default_factory=list)
     faces: list[int] = field(default_factory=list)
-    held: int = 0
+    held: list[Place] = field(default_factory=list)
+    marks: list[np.ndarray] = field(default_factory=list)  # Each top's corners, and then its pips.
+    is_stock: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,34 +57,110 @@ class RoughLens(Viewpoint):
         return x + (draw() - 0.5) * span, y + (draw() - 0.5) * span
 
 
-def resting_throw(chance: random.Random, count: int) -> Scene:
-    felt, seat = chance.randrange(4), chance.choices(range(4), SEAT_WEIGHTS)[0]
-    centres = scatter(count, chance, chance.uniform(0.6, 1.7), chance.uniform(0.6, 3))
-    faces = [chance.randint(1, 6) for _ in centres]
-    dice = [_resting_die(face, at, chance) for face, at in zip(faces, centres, strict=True)]
-    lens = _lens(centres, chance)
-    canvas = new_canvas(INK)
-    colours = die_colours(seat, felt)
-    paint_scene(canvas, dice, lens, colours)
-    held = chance.randrange(5)  # Unrelated to the count, which the reader checks against it.
-    paint_plate(canvas, chance.randint(1, 3), _faces(held, chance), colours)
-    if chance.random() < 0.3:
-        lettering = canvas[4:11, 5:41]
-        lettering[lettering == GOLD] = RED
+def resting_throw(chance: random.Random, count: int, malformed_share: float) -> Scene:
+    """At most `count` dice, which may be many more than a game has."""
+    is_stock = chance.random() < STOCK_SHARE
+    style = DieStyle(outline=OUTLINE) if is_stock or chance.random() < 0.2 else _style(chance)
+    lens = _lens(chance, is_stock=is_stock or chance.random() < 0.5)
+    if not is_stock and chance.random() < 0.12:
+        spacing_px = style.pip_spacing * lens.focal_px / lens.position[1] * 0.8
+        style = replace(style, pip_px=chance.randint(1, max(1, min(4, int(spacing_px / 1.4)))))
+    dice, faces = [], []
+    for centre in _centres(count, style.edge, lens, chance):
+        face = chance.randint(1, 6)
+        die = replace(_resting_die(face, centre, chance), style=style)
+        if chance.random() < malformed_share:
+            die = replace(die, style=replace(style, misdrawn={face: _malformed(chance)}))
+            face = MALFORMED
+        dice.append(die)
+        faces.append(face)
+    pixels = clutter.backdrop(lens, chance)
+    paint_dice(pixels, dice, lens, DIE)
+    canvas = np.frombuffer(pixels, np.uint8).reshape(SIDE_PX, SIDE_PX)
+    bare = canvas.copy()
     clutter.add_to_throw(canvas, chance)
-    tops = [lens.project((x, 2 * y, z)) for x, y, z in centres]
-    return Scene(_coloured(canvas, felt, chance), True, tops, faces, held)
+    scene = Scene(canvas, True, held=clutter.add_plate(canvas, chance), is_stock=is_stock)
+    for die, face in zip(dice, faces, strict=True):
+        x, _, z = die.centre
+        edge_px = style.edge * lens.focal_px / lens.depth(die.centre)
+        place = Place(*lens.project((x, style.edge, z)), edge_px)
+        top = tuple(
+            slice(max(0, round(at - edge_px / 3)), round(at + edge_px / 3)) for at in place[1::-1]
+        )
+        if (canvas[top] == bare[top]).mean() > LEAST_PART_IN_SIGHT:
+            scene.places.append(place)
+            scene.faces.append(face)
+            scene.marks.append(_marks(die, lens))
+    return scene
 
 
 def other_screen(chance: random.Random) -> Scene:
     felt = chance.randrange(4)
     if chance.random() < 0.5:
-        canvas = _moving_dice(felt, chance)
+        return Scene(_moving_dice(felt, chance), False)
+    canvas = _flat_screen(felt, chance)
+    for _ in range(chance.randrange(3)):
+        clutter.add_lettering(canvas, chance.randrange(128), chance)
+    return Scene(canvas, False)
+
+
+def _marks(die: Die, lens: Viewpoint) -> np.ndarray:
+    number, corners = die.top_face()
+    marks = np.full((4 + len(_GRID), 2), -99, np.float32)
+    marks[:4] = [Viewpoint.project(lens, corner) for corner in corners]
+    if pips := die.style.misdrawn.get(number, of_face(number)):
+        ways = (marks[[1, 3]] - marks[0] + marks[2] - marks[[3, 1]]) / 2
+        step = ways * die.style.pip_spacing / die.style.edge
+        marks[4 : 4 + len(pips)] = marks[:4].mean(axis=0) + np.array(pips) @ step
+    return marks
+
+
+def _style(chance: random.Random) -> DieStyle:
+    """Whoever changes the edge may or may not move the pips with it."""
+    edge = chance.choice((8, 8, 9, 10, 10, 10, 10, 11, 13, 14, 15, 16, 17, 18))
+    spacing = chance.choice(
+        (4, 4 if edge > 9 else 3, round(edge / 3), edge * chance.uniform(0.24, 0.36))
+    )
+    return DieStyle(edge, spacing, OUTLINE)
+
+
+def _lens(chance: random.Random, *, is_stock: bool) -> Viewpoint:
+    if is_stock:
+        pitch, distance = CRANE_PITCH + chance.gauss(0, 0.03), chance.gauss(153, 4)
+        centre_y = chance.gauss(54, 4)
     else:
-        canvas = _flat_screen(felt, chance)
-        for _ in range(chance.randrange(3)):
-            clutter.add_lettering(canvas, chance.randrange(128), chance)
-    return Scene(_coloured(canvas, felt, chance), False)
+        pitch, distance = math.radians(chance.uniform(32, 88)), chance.uniform(105, 220)
+        centre_y = chance.uniform(40, 80)
+    x, z = chance.gauss(0, 15), chance.gauss(70, 14)
+    return RoughLens(
+        (x, distance * math.sin(pitch), z - distance * math.cos(pitch)),
+        pitch,
+        distance * chance.uniform(0.62 if is_stock else 0.7, 1.3),
+        centre_y,
+        chance,
+        error_px=chance.uniform(0.03, 0.14),
+    )
+
+
+def _centres(count: int, edge: float, lens: Viewpoint, chance: random.Random) -> list[Vector]:
+    """Anywhere in the tray that is in view, and often against another die."""
+    centres: list[Vector] = []
+    gap = edge + chance.choice((1, 2, 2, 2))
+    for _ in range(8 * count):
+        x, z = chance.uniform(-HALF_WIDTH, HALF_WIDTH), chance.uniform(15, FAR_Z)
+        if centres and chance.random() < 0.25:
+            ways = [chance.choice((-1, 1)) * chance.uniform(1, 1.2), chance.uniform(-1, 1)]
+            chance.shuffle(ways)
+            x, z = centres[-1][0] + gap * ways[0], centres[-1][2] + gap * ways[1]
+        if (
+            max(abs(x) - HALF_WIDTH, z - FAR_Z) < -edge / 2
+            and all(max(abs(x - other[0]), abs(z - other[2])) >= gap for other in centres)
+            and all(3 < at < 125 for at in lens.project((x, edge, z)))
+        ):
+            centres.append((x, edge / 2, z))
+            if len(centres) == count:
+                break
+    return centres
 
 
 def _resting_die(face: int, centre: Vector, chance: random.Random) -> Die:
@@ -87,18 +175,20 @@ def _resting_die(face: int, centre: Vector, chance: random.Random) -> Die:
     return replace(die, numbers=(first, second, third))
 
 
-def _lens(centres: list[Vector], chance: random.Random) -> Viewpoint:
-    rest_tick = chance.randint(EARLIEST_REST_TICK, chance.choice((40, 75)))
-    lens = crane_lens(centres, rest_tick, focal_slack_px=chance.uniform(0, 12))
-    x, y, z = (place + chance.gauss(0, 1.5) for place in lens.position)
-    return RoughLens(
-        (x, y, z),
-        lens.pitch + chance.gauss(0, 0.01),
-        lens.focal_px,
-        lens.centre_y + chance.gauss(0, 2),
-        chance,
-        error_px=chance.uniform(0.03, 0.14),
-    )
+def _malformed(chance: random.Random) -> Pips:
+    """A face with a pip missing, added or moved, or with pips at random."""
+    while True:
+        pips = list(of_face(chance.choice((1, 2, 3, 4, 5, 5, 6, 6, 6))))
+        free = [place for place in _GRID if place not in pips]
+        kind = chance.random()
+        if kind < 0.65:
+            pips.pop(chance.randrange(len(pips)))
+        if 0.4 < kind < 0.92:
+            pips.append(chance.choice(free))
+        if kind >= 0.92:
+            pips = chance.sample(_GRID, chance.randint(0, 9))
+        if {*pips} not in _WELL_FORMED:
+            return tuple(pips)
 
 
 def _moving_dice(felt: int, chance: random.Random) -> Canvas:
@@ -122,7 +212,7 @@ def _moving_dice(felt: int, chance: random.Random) -> Canvas:
         thrown=_faces(count, chance),
         held=_faces(5 - count, chance),
     )
-    canvas = new_canvas(INK)
+    canvas = new_canvas(0)
     paint_cam(canvas, view, felt, clock=0)
     clutter.add_to_throw(canvas, chance)
     return canvas
@@ -166,9 +256,3 @@ def _table(chance: random.Random) -> views.TableView:
 
 def _faces(count: int, chance: random.Random) -> tuple[int, ...]:
     return tuple(chance.choices(range(1, 7), k=count))
-
-
-def _coloured(canvas: Canvas, felt: int, chance: random.Random) -> Picture:
-    colours = np.array(palette_rgb444(felt, chance.randrange(96), rainbow=True))
-    palette = ((colours[:, None] >> (0, 4, 8) & 15) * 17).astype(np.uint8)
-    return palette.take(canvas, axis=0)

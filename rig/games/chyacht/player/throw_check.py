@@ -14,7 +14,7 @@ from rig.games.chyacht.errors import UnreadableThrow
 from rig.games.chyacht.player.plate_check import check_plate
 from rig.games.chyacht.player.screen_checks import faces_text
 from rig.games.chyacht.rules import STOCK, FirmwareConfig
-from rig.games.chyacht.vision.dice import DiceReading, outline_dice, read_dice
+from rig.games.chyacht.vision.dice import DiceReading, count_held, outline_dice, read_dice
 from rig.player import Snapshots
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import Attachment, FirmwareFailure, Mismatch
@@ -44,7 +44,7 @@ _CONTRADICTION = "the earlier and the later frames disagree"
 
 
 class ThrowCheck:
-    """The readers are given pictures and nothing else. Only this class knows the roll.
+    """The readers are given only what pictures show. Only this class knows the roll.
 
     `rest_until(n)` runs to rest tick n, or gives False if the rest would be over by then.
     """
@@ -57,6 +57,7 @@ class ThrowCheck:
         self._rest_until = rest_until
         self.screenshots: list[Screenshot] = []
         self._looks: list[Look] = []
+        self._on_plate: int | None = None  # The number of held dice, once the plate is read.
         self._on_screen: DiceReading | None = None
         self._frames_read = 0  # The screenshots that this reading is of.
         self._on_panel: DiceReading | None = None
@@ -67,7 +68,7 @@ class ThrowCheck:
         """Check the faces lying in the cam, and those on its plate."""
         self._look_at_crane()
         fingerprint = tumble_fingerprint(self.screenshots[-1].indices)
-        check_plate(self._snapshots, self.screenshots, held, roll_number, config)
+        self._on_plate = check_plate(self._snapshots, self.screenshots, held, roll_number, config)
         self._check_faces()
         self._snapshots.findings.tumbles.append(fingerprint)
 
@@ -80,18 +81,30 @@ class ThrowCheck:
 
     def _check_faces(self) -> None:
         """Take more frames while there is doubt, or before blaming the firmware."""
+        pictures = [screenshot.picture for screenshot in self.screenshots]
+        # Reading is dear, and every other frame is enough to confirm nearly every throw.
+        glance = read_dice(*pictures[::-2][::-1], held=self._on_plate)
+        if self._confirms(glance):
+            self._on_screen, self._frames_read = glance, len(pictures)
+        self._read_screenshots()
         for ticks in LATER_TICKS:
             if self._is_settled() or not self._take(ticks):
                 break
+            self._read_screenshots()
         if self._is_settled():
             return
         on_screen, on_panel = self._on_screen, self._on_panel
         assert on_screen is not None
+        if any(die.malformed for die in on_screen.dice):
+            raise self._failure(f"the firmware painted a malformed die: {on_screen.why}")
         if on_screen.miscounted:
             raise self._failure(f"the firmware drew the wrong number of dice: {on_screen.why}")
         if not on_screen.sure:
             raise self._unreadable("screenshots", on_screen)
         if on_screen.faces != self._thrown:
+            if on_screen.could_show(self._thrown):
+                why = "some pips cannot be told from the dice's outlines"
+                raise self._unreadable("screenshots", replace(on_screen, why=why))
             raise self._failure(f"the firmware painted a wrong face: {self._swaps(on_screen)}")
         assert on_panel is not None
         if not on_panel.sure:
@@ -109,19 +122,23 @@ class ThrowCheck:
             self.screenshots.append(self._snapshots.screenshot())
             if not self._confirms(self._on_panel):  # A photograph costs far more than a screenshot.
                 self._photograph()
-        if len(self.screenshots) == before:
-            return False
+        return len(self.screenshots) > before
+
+    def _read_screenshots(self) -> None:
         if not self._confirms(self._on_screen):
-            reading = read_dice(*(screenshot.picture for screenshot in self.screenshots))
+            pictures = (screenshot.picture for screenshot in self.screenshots)
+            reading = read_dice(*pictures, held=self._on_plate)
             earlier, self._on_screen = self._on_screen, _firmer(self._on_screen, reading)
             if self._on_screen is not earlier:
                 self._frames_read = len(self.screenshots)
-        return True
 
     def _photograph(self) -> None:
         if look := self._snapshots.check_panel(self.screenshots[-1]):
             self._looks.append(look)
-            self._on_panel = read_dice(*(each.picture for each in self._looks))
+            held = self._on_plate
+            if held is None:  # The plate may be out of the camera's frame.
+                held = count_held(self.screenshots[-1].picture)
+            self._on_panel = read_dice(*(each.picture for each in self._looks), held=held)
 
     def _confirms(self, reading: DiceReading | None) -> bool:
         return reading is not None and reading.sure and reading.faces == self._thrown
@@ -161,7 +178,7 @@ class ThrowCheck:
     def _attachments(self) -> list[Attachment]:
         pictures = [screenshot.picture for screenshot in self.screenshots]
         # A verdict may rest on the earlier frames, and the dice move on in the later ones.
-        reading = self._on_screen or read_dice(*pictures)
+        reading = self._on_screen or read_dice(*pictures, held=self._on_plate)
         outlined = outline_dice(pictures[self._frames_read - 1], reading, 4, self._thrown)
         attachments = [
             Attachment(

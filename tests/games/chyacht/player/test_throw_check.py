@@ -51,7 +51,7 @@ def scripted(monkeypatch):
     """Each source's script maps a least number of frames to what is read from them."""
 
     def make(on_screen, on_panel=None, *, rest_ticks=75, panel_fault=None, screen=cam):
-        def read_dice(*pictures):
+        def read_dice(*pictures, held):
             script = on_screen if pictures[0].any() else on_panel
             return script[max(least for least in script if least <= len(pictures))]
 
@@ -156,6 +156,16 @@ def test_later_doubt_does_not_excuse_a_wrong_face(scripted):
 
 def test_a_reader_that_changes_its_mind_gives_no_verdict(scripted):
     assert "disagree" in raised(UnreadableThrow, scripted({1: WRONG, 6: RIGHT})).cause
+
+
+def test_a_malformed_die_is_the_firmwares_fault(scripted):
+    odd = DiceReading([DieReading(20, 60, 6, 1, sure=False, malformed=True)], "five pips")
+    assert "malformed die: five pips" in raised(FirmwareFailure, scripted({1: odd})).summary
+
+
+def test_no_face_is_blamed_if_the_right_one_would_look_the_same(scripted, monkeypatch):
+    monkeypatch.setattr(DiceReading, "could_show", lambda reading, faces: faces == [2, 3, 6])
+    assert "cannot be told" in raised(UnreadableThrow, scripted({1: WRONG})).cause
 
 
 def test_a_missing_die_is_the_firmwares_fault(scripted):

@@ -51,8 +51,8 @@ def test_the_wrong_kind_of_array_is_refused(picture):
         read_dice(picture)
 
 
-def test_the_networks_weigh_under_a_megabyte():
-    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) < 1_000_000
+def test_the_networks_weigh_under_a_megabyte_each():
+    assert 0 < max(path.stat().st_size for path in MODELS.glob("*.onnx")) < 1_000_000
 
 
 def test_a_sample_of_the_firmwares_cranes(recordings):

@@ -1,31 +1,36 @@
 """One die as a lit, outlined cube with pips."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from rig.games.chyacht.virtual.drawing import raster
+from rig.games.chyacht.virtual.drawing import pips, raster
+from rig.games.chyacht.virtual.drawing.pips import Pips
 from rig.games.chyacht.virtual.drawing.raster import Pixels, Point, Vector, Viewpoint
 from rig.games.chyacht.vision.layout import DARK_FELT, INK, DieColours
 
 Axes = tuple[Vector, Vector, Vector]
 
 HALF_EDGE = 6
-PIP_SPACING = 4
-SHADOW_RADIUS = 9
+SHADOW_RADIUS_EDGES = 0.75
 LIGHT = (-0.35, 0.80, -0.48)
 LIT_ABOVE = 0.43
 SHADED_BELOW = -0.08
 
+_CROSS = -1  # In place of a pip's side.
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
-_DIAGONAL = ((-1, -1), (1, 1))
-_PIPS = {
-    1: ((0, 0),),
-    2: _DIAGONAL,
-    3: (*_DIAGONAL, (0, 0)),
-    4: _CORNERS,
-    5: (*_CORNERS, (0, 0)),
-    6: (*_CORNERS, (-1, 0), (1, 0)),
-}
+
+
+@dataclass(frozen=True)
+class DieStyle:
+    edge: float = 2 * HALF_EDGE
+    pip_spacing: float = 4
+    outline: int = INK
+    pip_px: int | None = None  # Square pips of this side, whatever the die's size on the screen.
+    misdrawn: Mapping[int, Pips] = field(default_factory=dict)  # Other pips for these faces.
+
+
+STOCK_STYLE = DieStyle()
 
 
 @dataclass(frozen=True)
@@ -33,12 +38,13 @@ class Die:
     centre: Vector
     axes: Axes  # Right-handed unit vectors.
     numbers: tuple[int, int, int]  # On the face that each axis points out of.
+    style: DieStyle = STOCK_STYLE
 
     def top_face(self) -> tuple[int, list[Vector]]:
         """The number that faces up, and the corners of its face."""
         number, normal, across, along = max(self.faces(), key=lambda face: face[1][1])
-        middle = _step(self.centre, normal, HALF_EDGE)
-        return number, _on_face(middle, across, along, _CORNERS, HALF_EDGE)
+        half = self.style.edge / 2
+        return number, _on_face(_step(self.centre, normal, half), across, along, _CORNERS, half)
 
     def faces(self) -> list[tuple[int, Vector, Vector, Vector]]:
         """Each face's number, normal and two directions, which turn clockwise seen from outside."""
@@ -52,7 +58,7 @@ class Die:
 
 def edge_px(die: Die, lens: Viewpoint) -> int:
     """The die's edge in whole pixels, from a scale that the firmware keeps in sixteenths."""
-    return int(16 * lens.focal_px / lens.depth(die.centre)) * 2 * HALF_EDGE // 16
+    return int(int(16 * lens.focal_px / lens.depth(die.centre)) * die.style.edge / 16)
 
 
 def paint_dice(pixels: Pixels, dice: list[Die], lens: Viewpoint, colours: DieColours) -> None:
@@ -64,44 +70,46 @@ def paint_dice(pixels: Pixels, dice: list[Die], lens: Viewpoint, colours: DieCol
 
 def _paint_shadow(pixels: Pixels, die: Die, lens: Viewpoint) -> None:
     x, _, z = die.centre
-    centre = lens.project((x, 0, z))
-    wide = lens.project((x + SHADOW_RADIUS, 0, z))[0] - centre[0]
-    high = centre[1] - lens.project((x, 0, z + SHADOW_RADIUS))[1]
+    centre, radius = lens.project((x, 0, z)), SHADOW_RADIUS_EDGES * die.style.edge
+    wide = lens.project((x + radius, 0, z))[0] - centre[0]
+    high = centre[1] - lens.project((x, 0, z + radius))[1]
     radii = int(wide), int(high) + 1
     raster.fill_ellipse(pixels, raster.nearest(centre), radii, DARK_FELT)
 
 
 def _paint_die(pixels: Pixels, die: Die, lens: Viewpoint, colours: DieColours) -> None:
-    edge = edge_px(die, lens)
+    edge, style, half = edge_px(die, lens), die.style, die.style.edge / 2
     for number, normal, across, along in die.faces():
-        middle = _step(die.centre, normal, HALF_EDGE)
+        middle = _step(die.centre, normal, half)
         if _dot(normal, lens.position) <= _dot(normal, middle):
             continue
-        corners = [lens.project(at) for at in _on_face(middle, across, along, _CORNERS, HALF_EDGE)]
+        corners = [lens.project(at) for at in _on_face(middle, across, along, _CORNERS, half)]
         light = _dot(normal, LIGHT)
         even = colours.shade if light < SHADED_BELOW else colours.body
         odd = colours.body if light > LIT_ABOVE else colours.shade
         raster.fill_polygon(pixels, corners, (even, odd))
         ends = [raster.nearest(corner) for corner in corners]
         for side in range(4):
-            raster.draw_line(pixels, ends[side - 1], ends[side], INK)
+            raster.draw_line(pixels, ends[side - 1], ends[side], style.outline)
 
         area = _area(corners)
         if area < edge * edge / 6:
             continue
-        size = 1 if edge < 10 or area < edge * edge / 3 else 3 if edge >= 18 else 2
+        size = 1 if edge < 10 or area < edge * edge / 3 else _CROSS if edge >= 18 else 2
+        size = style.pip_px or size
         colour = colours.shaded_pip if light < SHADED_BELOW else colours.pip
-        for pip in _on_face(middle, across, along, _PIPS[number], PIP_SPACING):
+        grid = style.misdrawn.get(number, pips.of_face(number))
+        for pip in _on_face(middle, across, along, grid, style.pip_spacing):
             _paint_pip(pixels, raster.nearest(lens.project(pip)), size, colour)
 
 
 def _paint_pip(pixels: Pixels, centre: raster.Pixel, size: int, colour: int) -> None:
     x, y = centre
-    if size == 3:
+    if size == _CROSS:
         raster.fill_box(pixels, (x - 1, y), 3, 1, colour)
         raster.fill_box(pixels, (x, y - 1), 1, 3, colour)
     else:
-        raster.fill_box(pixels, centre, size, size, colour)
+        raster.fill_box(pixels, (x - (size - 1) // 2, y - (size - 1) // 2), size, size, colour)
 
 
 def turned(axes: Axes, about: Vector, angle: float) -> Axes:
@@ -120,7 +128,7 @@ def cross(a: Vector, b: Vector) -> Vector:
 
 
 def _on_face(
-    middle: Vector, across: Vector, along: Vector, grid: tuple[tuple[int, int], ...], unit: float
+    middle: Vector, across: Vector, along: Vector, grid: Pips, unit: float
 ) -> list[Vector]:
     return [_step(_step(middle, across, u * unit), along, v * unit) for u, v in grid]
 

@@ -8,6 +8,7 @@ from rig.games.chyacht.rules import Dice, Felt, GameState
 from rig.games.chyacht.rules.dice import DICE_COUNT
 from rig.games.chyacht.virtual import viewing
 from rig.games.chyacht.virtual.dice_cam import DiceCam
+from rig.games.chyacht.virtual.drawing import pips
 from rig.games.chyacht.virtual.faults.family import Family, FaultKind, Sound
 from rig.games.chyacht.virtual.machine import Machine
 from rig.games.chyacht.virtual.play import PlayScreen
@@ -54,6 +55,11 @@ def wrong_face_for_dealer(sound: Sound[CamView], play: PlayScreen) -> CamView:
 def wrong_face_on_red(sound: Sound[CamView], play: PlayScreen) -> CamView:
     is_red = play.memory.save_state.options.felt is Felt.RED
     return _mispainted(sound(play), when=is_red and play.cam.seat == 3)
+
+
+@DICE_CAM.fault((pips, "of_face"), "A six in the cam has a pip missing")
+def pip_missing(sound: Sound[pips.Pips], face: int) -> pips.Pips:
+    return sound(face)[:5]
 
 
 @DICE_CAM.fault((DiceCam, "paint_faces"), "The first dice are painted, not the thrown ones")
