@@ -98,6 +98,10 @@ class StaleValues(FirmwareFailure):
         self.agreed = agreed  # As a scenario would write them, by their keys in the step.
 
 
+class WrongPicture(FirmwareFailure):
+    """A screenshot is not its golden."""
+
+
 class LostSave(FirmwareFailure):
     """What was loaded is not the last save: a firmware bug, or a worn-out chip."""
 

@@ -13,7 +13,14 @@ from rig.camera.pictures import Picture, encode_gif, encode_png, show_difference
 from rig.files.storage import safe_name, write_atomically
 from rig.files.words import check_version
 from rig.protocol.screenshot import SIDE_PX, Screenshot
-from rig.verdict import Attachment, BadInput, Findings, FirmwareFailure, RigError, Skip
+from rig.verdict import (
+    Attachment,
+    BadInput,
+    Findings,
+    RigError,
+    Skip,
+    WrongPicture,
+)
 
 VERSION = 1
 MAX_FRAMES = 2000
@@ -124,7 +131,7 @@ class Goldens:
         return self.folder / f"{safe_name(name)}.png"
 
     def compare(self, name: str, screenshots: Sequence[Screenshot], findings: Findings) -> None:
-        """Raise FirmwareFailure if any pixel differs, and Skip if there is no such golden."""
+        """Raise WrongPicture if any pixel differs, and Skip if there is no such golden."""
         actual = [screenshot.picture for screenshot in screenshots]
         if self.update:
             self._update(name, actual, findings)
@@ -137,7 +144,7 @@ class Goldens:
             )
         frame = _first_difference(expected, actual)
         if frame is not None:
-            raise FirmwareFailure(
+            raise WrongPicture(
                 f'the picture differs from the golden "{name}"',
                 notes=[
                     *_describe(expected, actual, frame),

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from rig.games.chyacht.rules import FirmwareConfig
 from rig.games.chyacht.vision.look import BuildLook, built_in_look
 from rig.protocol.connection import Connection
-from rig.verdict import ChangedBuild, Findings, FirmwareFailure, RigProblem
+from rig.verdict import ChangedBuild, Findings, FirmwareFailure, RigProblem, WrongPicture
 
 if TYPE_CHECKING:
     from rig.games.chyacht.learn.diagnosis import Diagnosis
@@ -39,6 +39,8 @@ class Build:
         self.use([f"{menu}/rows"], findings)
 
     def look_into(self, board: "Board", failure: FirmwareFailure) -> RigProblem:
+        if self.change and isinstance(failure, WrongPicture):
+            return self.change
         if not self.doubts:
             return failure
         from rig.games.chyacht.learn.diagnosis import Diagnosis  # This brings OpenCV.

@@ -107,6 +107,7 @@ class Diagnosis:
             steps = ["run the tests with --rig-update-expects"]
         if GENERATOR in self._changed:
             steps.insert(0, "set `dice: checked` in firmware.yaml")
+        steps.append("review the goldens with --rig-update-goldens")
         if limit := self._limit:
             what, pictures, steps = limit.cause, limit.attachments, [limit.remedy, *steps]
         else:
