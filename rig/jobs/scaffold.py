@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib import resources
@@ -52,11 +54,12 @@ class Scaffolding:
 def lay_down(root: Path, sketch: Sketch | None = None, *, virtual: bool = True) -> Scaffolding:
     """`virtual`: the project will run on the virtual board, and needs its goldens."""
     done = Scaffolding()
-    key, tests = "rig_scenarios", "scenarios"
+    key, tests, options = "rig_scenarios", "scenarios", ""
     if sketch and not sketch.is_game(built_in_game().id):
         files = {}
         if (scripts := sketch.folder / "tools" / "scripts").is_dir():
             key, tests = "rig_scripts", _relative(scripts, root)
+            options = _leaving_out_profiles(scripts)
     else:
         files = dict(_examples(tests, *["fixtures/goldens/virtual"] * virtual))
     if sketch:
@@ -67,7 +70,9 @@ def lay_down(root: Path, sketch: Sketch | None = None, *, virtual: bool = True) 
         if settings := _pytest_settings(root):
             done.advice += _advice_on(settings, key, tests)
         else:
-            files[Path("pytest.ini")] = f"[pytest]\ntestpaths = {tests}\n{key} = {tests}\n".encode()
+            files[Path("pytest.ini")] = (
+                f"[pytest]\ntestpaths = {tests}\n{key} = {tests}\n{options}".encode()
+            )
         (root / tests).mkdir(parents=True, exist_ok=True)
         for path, data in files.items():
             (done.written if _create(root / path, data) else done.kept).append(path)
@@ -88,6 +93,16 @@ def write_workflow(root: Path) -> str:
         return f"{'wrote' if _create(path, text.encode()) else 'kept your own'} {path}"
     except OSError as error:
         raise BadInput(f"cannot write here: {error.strerror}", path) from None
+
+
+def _leaving_out_profiles(scripts: Path) -> str:
+    """A script with the verb `prof` would fail on any build but a profiling one."""
+    globs = [
+        shlex.quote(f"--ignore-glob=*/{path.relative_to(scripts.parent).as_posix()}")
+        for path in sorted(scripts.rglob("*.txt"))
+        if re.search(rb"(?m)^\s*prof\b", path.read_bytes())
+    ]
+    return f"# These need a profiling build.\naddopts = {' '.join(globs)}\n" if globs else ""
 
 
 def _relative(path: Path, root: Path) -> str:

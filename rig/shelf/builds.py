@@ -47,6 +47,7 @@ class Build:
     folder: Path  # Where the command runs.
     output: Path
     advice: str  # How a person would make it.
+    follows_revision: bool = True  # False if it makes the same image whatever the board is.
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ class Builds:
             word.replace(_REVISION, str(revision)) for word in (*written.command, written.output)
         )
         advice = f"run `{' '.join(command)}` in {self.root}" if command else f"make {output}"
-        return Build(tuple(command), self.root, self.root / output, advice)
+        follows = any(_REVISION in word for word in (*written.command, written.output))
+        return Build(tuple(command), self.root, self.root / output, advice, follows)
 
 
 def _upstreams(sketch: Sketch, words: list[str], output: Path) -> Build:

@@ -9,6 +9,7 @@ from rig.protocol.bootloader import IMAGE_START, Bootloader, BootloaderInfo
 from rig.protocol.errors import BootloaderError, LostPort, PortRefused, Silence
 from rig.shelf.board import Board
 from rig.shelf.config import BoardEntry
+from rig.shelf.errors import ResetFailed
 from rig.shelf.image import Image
 from rig.shelf.journal import Topic
 from rig.shelf.reset import (
@@ -73,20 +74,29 @@ def flash_board(
 
 def ask_revision(board: Board) -> int:
     """Only the bootloader knows, so this restarts the game. A board that has none stays there."""
-    client = enter_bootloader(board).client
+    client = _reach_bootloader(board)
     info = client.hello()
     if info.has_game:
         _start_release(board, client)
-    if info.revision is None:
-        raise _unknown_board(info)
+    if refusal := _wrong_board(board, info):
+        raise refusal
+    assert info.revision is not None
     return info.revision
+
+
+def _reach_bootloader(board: Board) -> Bootloader:
+    """Nothing acknowledges the touch, so one that was missed is made again."""
+    for _ in range(UPLOAD_ATTEMPTS - 1):
+        with suppress(ResetFailed):
+            return enter_bootloader(board).client
+    return enter_bootloader(board).client
 
 
 def _upload(
     board: Board, image: Image, progress: Progress, revision_option: str
 ) -> tuple[Bootloader, list[str]]:
     notes = [] if _expected_serial(board) else ["its chip id was not checked: it has no `serial`"]
-    client = enter_bootloader(board).client
+    client = _reach_bootloader(board)
     for attempts_left in reversed(range(UPLOAD_ATTEMPTS)):
         try:
             if refusal := _refusal(board, client.hello(), image, revision_option):
@@ -118,16 +128,26 @@ def _expected_serial(board: Board) -> str | None:
     return process.settings.serial if process else board.entry.serial
 
 
-def _refusal(
-    board: Board, info: BootloaderInfo, image: Image, revision_option: str
-) -> RigError | None:
+def _wrong_board(board: Board, info: BootloaderInfo) -> RigError | None:
     if (serial := _expected_serial(board)) and not info.is_chip(serial):
         return RigError(
             f"the bootloader is that of chip {info.serial}, not {serial}, so nothing was written",
             "correct the board's `serial` or `port` in the shelf file",
         )
     if info.revision is None:
-        return _unknown_board(info)
+        return RigError(
+            f"the rig does not know the board {info.tag.decode('latin-1')!a}, so nothing was "
+            "written",
+            "flash it with upstream's uploader",
+        )
+    return None
+
+
+def _refusal(
+    board: Board, info: BootloaderInfo, image: Image, revision_option: str
+) -> RigError | None:
+    if refusal := _wrong_board(board, info):
+        return refusal
     if info.revision != image.revision:
         return RigError(
             f"the board is revision {info.revision} and the image is for revision "
@@ -141,13 +161,6 @@ def _refusal(
             f"{info.start_address:#x}, which does not suit the image, so nothing was written"
         )
     return None
-
-
-def _unknown_board(info: BootloaderInfo) -> RigError:
-    return RigError(
-        f"the rig does not know the board {info.tag.decode('latin-1')!a}, so nothing was written",
-        "flash it with upstream's uploader",
-    )
 
 
 def _start_release(board: Board, client: Bootloader) -> None:

@@ -96,6 +96,9 @@ class Shelf:
         """Allow this run fewer saves on a board than its budget does."""
         self._wear.limit(self._matcher.named(name), saves)
 
+    def affords_a_save(self, entry: BoardEntry) -> bool:
+        return self._wear.affords(entry, 1)
+
     def suitable(self, needs: Needs, only: str | None = None) -> list[BoardEntry]:
         """The boards that could be leased, as far as is known. Raises as `lease` does."""
         return self._matcher.suitable(needs, only)

@@ -3,10 +3,11 @@ import sys
 import pytest
 import typer
 
+from rig.files.project import find_project
 from rig.shelf.config import ShelfRequest
 from rig.shelf.selection import select_boards
 from rig.shelf.shelf_file import load_shelf
-from tests.shelf.checkout import build_simulator, make_sketch
+from tests.shelf.checkout import build_simulator, make_sketch, write
 from tests.shelf.shelves import SERIAL_1, SERIAL_2, bus
 
 __all__ = ["bus"]
@@ -44,10 +45,13 @@ def test_in_a_checkout_it_sets_the_project_up_on_the_simulator(
 
 def test_another_game_gets_its_own_scripts_and_no_scenarios(rig, bus, tmp_path, monkeypatch):
     sketch = make_sketch(tmp_path, "CHBingo", "CHBN")
-    (sketch.folder / "tools" / "scripts").mkdir(parents=True)
+    write(sketch.folder / "tools" / "scripts" / "profile.txt", "wait 5\nprof\n")
+    write(sketch.folder / "tools" / "scripts" / "play.txt", "wait 5 # No prof here.\n")
     monkeypatch.chdir(sketch.folder)
     assert rig("init").status == 0
-    assert "rig_scripts = tools/scripts" in (sketch.folder / "pytest.ini").read_text()
+    project = find_project()
+    assert project.settings["rig_scripts"] == "tools/scripts"
+    assert project.options("--ignore-glob") == ["*/scripts/profile.txt"]
     assert not (sketch.folder / "scenarios").exists()
 
 

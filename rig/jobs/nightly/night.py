@@ -30,7 +30,7 @@ from rig.shelf.selection import DEFAULT_FILE, select_boards
 from rig.shelf.shelf import Shelf, open_shelf
 from rig.shelf.sketch import find_sketch
 from rig.shelf.wear import Ledger, count_saves
-from rig.verdict import BadInput, Result, Verdict
+from rig.verdict import BadInput, Result, RigError, Verdict
 
 PUT_BACK = "put the release build back"
 SIMULATOR_CYCLES = 100
@@ -239,9 +239,16 @@ class _Night:
             name = f"build the {'debug' if debug else 'release'} image for revision {revision}"
             with self._report.step(name, quiet=not build.command):
                 run_build(build, self._is_cancelled)
-                return load_image(
-                    build.output, revision, overwrite_saves=overwrite_saves, release=not debug
+                claimed = revision if build.follows_revision else None
+                image = load_image(
+                    build.output, claimed, overwrite_saves=overwrite_saves, release=not debug
                 )
+                if image.revision != revision:
+                    raise RigError(
+                        f"{build.output.name} is taken to be for revision {image.revision}",
+                        f"use $revision in {BUILD_FILE}, or build in a folder named rev{revision}",
+                    )
+                return image
         return None
 
     def _may_save(self, entry: BoardEntry) -> bool:

@@ -5,6 +5,7 @@ from rig.report.records import INTERRUPTED
 from rig.report.results_file import load_run
 from rig.report.writer import find_run
 from rig.verdict import Verdict
+from rig.virtual.process import VirtualProcess, VirtualSettings
 from tests.jobs.nightly.desk import IMAGES, desk
 from tests.shelf.shelves import needs_pty, until
 
@@ -68,6 +69,14 @@ def test_a_board_that_may_not_save_runs_the_rest_and_the_report_says_so(desk):
     assert list(verdicts(run, "desk")) == ["flash the debug build", "test_greeting", PUT_BACK]
     assert "3 saving tests can never have a turn on desk" in " ".join(run.about.notices)
     assert desk.board.counts()["flash_writes"] == 0
+
+
+@pytest.mark.slow
+def test_an_image_that_names_no_revision_is_not_put_on_revision_1(desk):
+    with VirtualProcess(VirtualSettings(revision=1, socket=True)) as board:
+        desk.shelve(desk.entry(port=board.port()))
+        (result,) = desk.night(status=10).results
+        assert (result.summary, board.image()) == ("release.bin is taken to be for revision 0", b"")
 
 
 def is_held(desk):

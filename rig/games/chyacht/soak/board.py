@@ -35,17 +35,13 @@ class BoardSoak:
         plan: SoakPlan,
         journal: SoakJournal,
         is_stopped: Callable[[], bool],
-        *,
-        repeats_one_game: bool = False,
     ) -> None:
-        """`repeats_one_game`: the command that repeats a failure starts at its game."""
         self.name = entry.name
         self.plan = plan
         self.statistics = journal.statistics[entry.name]
         self._entry = entry
         self._journal = journal
         self._is_stopped = is_stopped
-        self._repeats_one_game = repeats_one_game
 
     @property
     def fraction_done(self) -> float:
@@ -70,14 +66,14 @@ class BoardSoak:
         return Entry(**vars(result), soak=figures)
 
     def _result(self, shelf: Shelf, command: Command) -> Result:
-        needs = Needs(saves=int(self.has_work_left), game_ids=GAME_IDS)
+        needs = self._needs()
         name = f"soak on {self.name}"
         case = Case(f"soak[{self.name}]", name, needs=needs, only=self.name, seed=self.plan.seed)
         if self.statistics.failure:
             return self._earlier_failure(case, self.statistics.failure)
         result = self._run_while_it_advances(shelf, case)
         cycle = self._next_cycle
-        first_cycle = self._game_from if self._repeats_one_game else self.plan.first_cycle
+        first_cycle = self._repeat_from()
         result.again = command(self.plan.spanning(first_cycle, cycle), self._options)
         if result.verdict is Verdict.FAILED:
             if self._game_from > first_cycle:
@@ -85,6 +81,12 @@ class BoardSoak:
                 result.notes.append(f"its last game alone, in fewer saves: {last_game}")
             self._journal.append(FailureRecord(self.name, cycle, headline(result), result.again))
         return result
+
+    def _needs(self) -> Needs:
+        return Needs(saves=int(self.has_work_left), game_ids=GAME_IDS)
+
+    def _repeat_from(self) -> int:
+        return self.plan.first_cycle
 
     @property
     def _options(self) -> Sequence[str]:

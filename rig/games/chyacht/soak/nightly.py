@@ -2,10 +2,11 @@
 
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from rig.games.chyacht.soak.board import BoardSoak
+from rig.games.chyacht.soak.board import BoardSoak, Command
 from rig.games.chyacht.soak.job import SoakOrder
 from rig.games.chyacht.soak.journal import VERSION, Heading, SoakJournal, SoakStatistics
 from rig.games.chyacht.soak.plan import SoakPlan
@@ -13,8 +14,27 @@ from rig.player import DEFAULT_SEED
 from rig.report.records import Entry
 from rig.shelf.config import BoardEntry
 from rig.shelf.shelf import Shelf
+from rig.verdict import Needs
 
 _HARD_EVERY = 3  # So that most nights have a real reset.
+
+
+class _NightSoak(BoardSoak):
+    """It also ends when the night's saves are spent, as they are early after a retry."""
+
+    def run(self, shelf: Shelf, command: Command) -> Entry:
+        self._shelf = shelf
+        return super().run(shelf, command)
+
+    @property
+    def has_work_left(self) -> bool:
+        return super().has_work_left and self._shelf.affords_a_save(self._entry)
+
+    def _needs(self) -> Needs:
+        return replace(super()._needs(), saves=0, full_build=True)
+
+    def _repeat_from(self) -> int:
+        return self._game_from  # The whole soak would cost thousands of saves.
 
 
 def soak_tonight(
@@ -35,5 +55,5 @@ def soak_tonight(
         journal.begin(Heading(VERSION, plan, (entry.name,), (entry.spec,), None, ()))
         # Tonight's build is another, so a cycle that failed is played again.
         journal.statistics[entry.name].failure = None
-        soak = BoardSoak(entry, plan, journal, is_stopped, repeats_one_game=True)
+        soak = _NightSoak(entry, plan, journal, is_stopped)
         return soak.run(shelf, SoakOrder(shelf.request).command)
