@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,12 +49,23 @@ def wall_without_bonus():
     def painted(picture, view, felt):
         bonus = view.upper_bonus * (view.upper_sum >= view.upper_target)
         totals = [it - bonus * (seat == view.seat_shown) for seat, it in enumerate(view.totals)]
-        paint(picture, views.TableView(**vars(view) | {"totals": totals}), felt)
+        paint(picture, replace(view, totals=totals), felt)
+
+    table._paint_seats = painted
+
+
+def next_seat_highlighted():
+    paint = table._paint_seats
+
+    def painted(picture, view, felt):
+        seat = (view.seat + 1) % len(view.totals)
+        paint(picture, replace(view, seat=seat, seat_shown=seat), felt)
 
     table._paint_seats = painted
 
 
 CHANGES = {
+    "wrong-seat": next_seat_highlighted,
     "card": lambda: moved(views.TableView, slice(11, 84), 1, 1),
     "tray": lambda: moved(views.TableView, slice(87, 111), 2, 0),
     "menus": lambda: moved(views.OptionsView | views.StatsView, slice(24, 110), -1, 1),

@@ -95,6 +95,7 @@ class Diagnosis:
         if stage == MENUS:
             MenuTour(board.connection, lesson).run()
         elif stage == TABLE:
+            _restart(board)
             TableTour(board, lesson).run()
         elif not has_known_generator(board, lesson.look, lesson.config):
             self._changed.add(GENERATOR)
@@ -142,3 +143,12 @@ class Diagnosis:
         picture = marked(lesson.known, sample.screenshot, misread.keys() & sample.shown.keys())
         caption = "The screen now, with any places where the rig expected to read it"
         return [Attachment("changed.png", caption, encode_png(picture))]
+
+
+def _restart(board: "Board") -> None:
+    """What the failing test left behind, such as a message that never goes, is not the look."""
+    if board.can_reset:
+        board.reset()
+    else:
+        board.close()
+        board.connect()

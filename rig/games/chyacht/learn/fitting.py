@@ -27,6 +27,7 @@ from rig.games.chyacht.vision.look import Shown
 from rig.protocol.screenshot import SIDE_PX, Screenshot
 
 MARK_PIXELS = 7
+WORD_PIXELS = 24
 _WIDEST_GAP_PX = 3
 _PICTURES_SEARCHED = 3
 Bounds = tuple[int, int, int, int]  # x, y, width and height.
@@ -155,8 +156,13 @@ def _narrowed(number: Number, font: Font, labelled: Labelled, most: int) -> tupl
     return number.model_copy(update={"blank_zero": blank_zero}), misread
 
 
-def fit_choice(labelled: Labelled, zones: Mapping[str, Mask]) -> dict[str, Mark] | None:
-    """A mark for each value, within its zone if it has one. None if two values look alike."""
+def fit_choice(
+    labelled: Labelled, zones: Mapping[str, Mask], *, is_word: bool
+) -> dict[str, Mark] | None:
+    """A mark for each value, within its zone if it has one. None if two values look alike.
+
+    Another word shares about half of a word's pixels, so a word has more of them, and needs all.
+    """
     bits = np.stack([sample.colour_bits for sample, _ in labelled])
     changing = np.flatnonzero((bits != bits[0]).any(axis=0))
     bits, marks = bits[:, changing], {}
@@ -168,15 +174,16 @@ def fit_choice(labelled: Labelled, zones: Mapping[str, Mask]) -> dict[str, Mark]
             rejects &= zones[value].ravel()[changing]
         if not len(rejects) or not rejects.any(axis=1).all():
             return None
-        chosen = _telling_pixels(rejects, allowed)
+        chosen = _telling_pixels(rejects, allowed, WORD_PIXELS if is_word else MARK_PIXELS)
         nearest = len(chosen) - int(rejects[:, chosen].sum(axis=1).min())
         places = [divmod(int(changing[pixel]), SIDE_PX) for pixel in chosen]
         pixels = tuple((x, y, int(allowed[it])) for (y, x), it in zip(places, chosen, strict=True))
-        marks[value] = Mark(pixels=pixels, least=(len(chosen) + nearest) // 2 + 1)
+        least = len(chosen) if is_word else (len(chosen) + nearest) // 2 + 1
+        marks[value] = Mark(pixels=pixels, least=least)
     return marks or None
 
 
-def _telling_pixels(rejects: Mask, allowed: NDArray[np.uint16]) -> list[int]:
+def _telling_pixels(rejects: Mask, allowed: NDArray[np.uint16], most: int) -> list[int]:
     """Pixels that between them rule out every other sample: the plainest, and well spread."""
     plainness = np.array([int(colours).bit_count() for colours in allowed])
     chosen: list[int] = []
@@ -184,7 +191,7 @@ def _telling_pixels(rejects: Mask, allowed: NDArray[np.uint16]) -> list[int]:
         counts = rejects.sum(axis=0)
         best = np.flatnonzero(counts == counts.max())
         best = best[plainness[best] == plainness[best].min()]
-        wanted = min(len(best), MARK_PIXELS if counts.max() == len(rejects) and not chosen else 3)
+        wanted = min(len(best), most if counts.max() == len(rejects) and not chosen else most // 2)
         picked = best[np.linspace(0, len(best) - 1, 2 * wanted + 1)[1::2].round().astype(int)]
         chosen += np.unique(picked).tolist()
         rejects = rejects[~rejects[:, picked].any(axis=1)]

@@ -1,6 +1,6 @@
 """The samples taken from one build, and the look that is fitted to them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from rig.games.chyacht.errors import ImpossibleLook
@@ -116,9 +116,29 @@ class Lesson:
         for name in self.names(*kinds):
             self.learn_choice(name, {})
 
-    def learn_choice(self, name: str, zones: Mapping[str, Mask]) -> None:
-        if (labelled := self.labelled(name)) and (marks := fit_choice(labelled, zones)):
+    def learn_choice(self, name: str, zones: Mapping[str, Mask], *, is_word: bool = False) -> None:
+        labelled = self.labelled(name)
+        if labelled and (marks := fit_choice(labelled, zones, is_word=is_word)):
             self.look.choices[name] = marks
+
+    def refuse_wrong_values(self, *kinds: str) -> None:
+        """A number that is found nowhere, while its old place still shows one, is simply wrong."""
+        for name in self.names(*kinds):
+            if not self.look.has(name):
+                self._refuse_if_always_read(name)
+
+    def refuse_wrong_marks(self, name: str, beside: Sequence[str]) -> None:
+        """A mark that looks as it did, among numbers that have not moved, is on the wrong one."""
+        if beside and all(self.known.numbers.get(it) == self.look.numbers.get(it) for it in beside):
+            self._refuse_if_always_read(name)
+
+    def _refuse_if_always_read(self, name: str) -> None:
+        labelled = [(sample, value) for sample, value in self.labelled(name) if value is not None]
+        readings = [(it, value, self.known.read(name, it.screenshot)) for it, value in labelled]
+        wrong = [it for it in readings if it[1] != it[2]]
+        if wrong and all(shown is not None for _, _, shown in readings):
+            sample, value, shown = wrong[0]
+            raise _not_its_value(name, value, shown, sample)
 
     def lost(self) -> list[str]:
         """The fields that the known look has, and that these samples do not show."""

@@ -188,7 +188,7 @@ class MenuTour:
         lesson.learn_choices("options/cursor")
         for name in _VALUE_ROWS[1:]:
             zones = dict.fromkeys(map(str, values[name]), zone_of(bands[name]))
-            lesson.learn_choice(f"options/{name}", zones)
+            lesson.learn_choice(f"options/{name}", zones, is_word=True)
         self._felt_colours([on for on, _ in cycles["felt"]], list(map(str, values["felt"])))
 
     def _cycle(self, name: str, aside: int) -> list[tuple[Screenshot, Screenshot]]:

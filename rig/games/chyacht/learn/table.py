@@ -10,7 +10,7 @@ from rig.games.chyacht import wire
 from rig.games.chyacht.build import build_on
 from rig.games.chyacht.errors import ImpossibleLook
 from rig.games.chyacht.learn.fitting import Sample, cut, fit_die, fit_faces, zone_of
-from rig.games.chyacht.learn.lesson import Lesson
+from rig.games.chyacht.learn.lesson import Lesson, screen_of
 from rig.games.chyacht.learn.rows import is_same
 from rig.games.chyacht.learn.sheet import attached
 from rig.games.chyacht.player.player import Player
@@ -229,10 +229,14 @@ class TableTour(Tour):
         lesson.learn_font(f"table/offer {Box.CHANCE}")
         lesson.learn_font(f"result/total {Mode.SOLO} 1")
         kinds = ("box", "offer", "upper_sum", "bonus", "purse", "turn", "total")
-        lesson.learn_numbers(*(f"table/{kind}" for kind in kinds), "plate/roll", "result/total")
+        numbers = (*(f"table/{kind}" for kind in kinds), "plate/roll", "result/total")
+        lesson.learn_numbers(*numbers)
+        lesson.refuse_wrong_values(*numbers)
         lesson.learn_choices("table/filled", "table/held", "table/cursor")
         for name in lesson.names("table/seat", "table/card", "result/winner"):
             lesson.learn_choice(name, self._beside_totals(name))
+            lesson.refuse_wrong_marks(name, lesson.names(f"{screen_of(name)}/total"))
+        lesson.refuse_wrong_marks("table/cursor", lesson.names("table/box"))
         self._fit_dice()
 
     def _beside_totals(self, name: str) -> dict[str, Mask]:

@@ -119,6 +119,7 @@ def test_another_generator_is_one_finding_and_one_line():
     [
         ("digits-alike", "the digits 1 and 7 are drawn alike"),
         ("pip-missing", "a 6 is drawn with 5 pips"),
+        ("wrong-seat", "does not always show the right highlighted seat"),
         ("wall-without-bonus", "does not always show the right total of seat 1"),
     ],
 )
