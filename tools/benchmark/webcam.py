@@ -107,6 +107,7 @@ class Mount:
         """One test: a throw of some of the dice, by any seat on any felt."""
         chance = self._chance
         seed, felt, seat = chance.randrange(1, 10**6), chance.choice(FELTS), chance.randrange(4)
+        shake_ticks = chance.randrange(5, 60)
         held = chance.sample(range(1, 6), chance.choice([0, 0, 1, 2, 3, 4]))
 
         def test(player: Player) -> None:
@@ -120,7 +121,7 @@ class Mount:
             show = self.camera.show
             self.camera.show = fault_in_the_throw or show
             try:
-                player.roll(see=True)
+                player.roll(see=True, shake_ticks=shake_ticks)
             finally:
                 self.camera.show = show
 
@@ -138,6 +139,7 @@ def try_mount(mount: Mount, seed: int, throws: int, with_faults: bool) -> Counte
     for _ in range(throws):
         result = mount.throw()
         tally.update(["sound throws", f"sound throws {result.verdict}"])
+        tally.update(f"not checked: {each.check}" for each in result.findings.not_checked)
         tally["retries"] += len(result.findings.retries)
         for trouble in [retry.cause for retry in result.findings.retries] + [result.summary]:
             if trouble:
