@@ -84,12 +84,17 @@ def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Lo
     difference = _unexplained(actual, expected, judged)
 
     wrong_colours, colour_error = [], 0.0
-    for everywhere, flat in _areas_by_colour(screenshot, judged):
-        offset = np.median(difference[flat], axis=0)
+    # Colours that calibration never saw come out further wrong than those that it did.
+    leeway = calibration.colour_error * (1.5 if light.automatic else 1)
+    for everywhere, sample, is_flat in _areas_by_colour(screenshot, judged):
+        offset = np.median(difference[sample], axis=0)
+        if not is_flat:  # Lines and dots: their colour cannot be told from their being there.
+            difference[everywhere] -= np.clip(offset, -leeway, leeway)
+            continue
         colour_error = max(colour_error, float(np.abs(offset).max()))
-        if np.abs(offset).max() > COLOUR_TOLERANCE + calibration.colour_error:
-            shown = np.median(picture[flat], axis=0).astype(np.uint8)
-            wrong_colours.append(WrongColour(screenshot[flat][0].tobytes(), shown.tobytes()))
+        if np.abs(offset).max() > COLOUR_TOLERANCE + leeway:
+            shown = np.median(picture[sample], axis=0).astype(np.uint8)
+            wrong_colours.append(WrongColour(screenshot[sample][0].tobytes(), shown.tobytes()))
         else:
             difference[everywhere] -= offset
     shading = cv2.blur(np.clip(difference, -MAX_SHADING, MAX_SHADING), (17, 17))
@@ -97,11 +102,12 @@ def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Lo
 
     # A single pixel is judged by its brightness alone, since cameras record colour more coarsely.
     error = np.abs(cv2.cvtColor(difference, cv2.COLOR_BGR2GRAY))
-    excess = np.maximum(error - PIXEL_TOLERANCE - calibration.edge_error * contrast, 0)
+    tolerance = PIXEL_TOLERANCE + 0.3 * calibration.colour_error
+    excess = np.maximum(error - tolerance - calibration.edge_error * contrast, 0)
     wrong = (excess > 0) & (cv2.blur(excess, (3, 3)) * 9 > CLEAR_EXCESS)
     fringe = (0.1 + calibration.edge_error / 2) * cv2.dilate(contrast, _NEIGHBOURS)
     area_error = (_worst(np.abs(blur(difference, 1.2))) - fringe) * judged
-    wrong |= area_error > AREA_TOLERANCE + calibration.colour_error
+    wrong |= area_error > AREA_TOLERANCE + leeway
     # A low enough exposure would make any picture look like a dead panel, so detail must be there.
     meant = np.abs(_detail(screenshot))
     if meant.mean() > MIN_DETAIL and likeness(actual[PANEL], expected[PANEL], judged) < SAME_DETAIL:
@@ -161,16 +167,18 @@ def _unexplained(actual: Array, expected: Array, judged: Array) -> Array:
 
 def _areas_by_colour(
     screenshot: Picture, judged: Array
-) -> Iterator[tuple[Array, tuple[Array, ...]]]:
-    """For each colour that has flat areas: all its pixels, and a sample of the flat ones."""
+) -> Iterator[tuple[Array, tuple[Array, ...], bool]]:
+    """For each common colour: its pixels, a sample of them, and whether that is of flat areas."""
     flat = judged & (_worst(cv2.morphologyEx(screenshot, cv2.MORPH_GRADIENT, _NEIGHBOURS)) == 0)
     flat[[0, -1]] = flat[:, [0, -1]] = False
     codes = cv2.cvtColor(screenshot, cv2.COLOR_BGR2BGRA).view(np.uint32)[..., 0]
-    for code, count in zip(*np.unique(codes[flat], return_counts=True), strict=True):
+    for code, count in zip(*np.unique(codes[judged], return_counts=True), strict=True):
         if count >= MIN_FLAT_PIXELS:
             everywhere = judged & (codes == code)
-            step = 1 + count // 200
-            yield everywhere, tuple(axis[::step] for axis in np.nonzero(everywhere & flat))
+            is_flat = np.count_nonzero(everywhere & flat) >= MIN_FLAT_PIXELS
+            rows, columns = np.nonzero(everywhere & flat if is_flat else everywhere)
+            step = 1 + len(rows) // 200
+            yield everywhere, (rows[::step], columns[::step]), bool(is_flat)
 
 
 def _lost_sides(light: Light, seen: Array, predicted: Array, visible: Array) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from rig.camera.calibration.alignment import COARSE, FINE, align
 from rig.camera.calibration.calibration import Calibration, Surroundings, compare_surroundings
 from rig.camera.calibration.finder import CERTAIN, Finder
-from rig.camera.calibration.geometry import MARGIN, PANEL, SIDE, Array, Geometry, blur, grid, shrink
+from rig.camera.calibration.geometry import MARGIN, PANEL, Array, Geometry, blur, shrink
 from rig.camera.camera import Camera
 from rig.camera.comparison import Look, compare, likeness
 from rig.camera.errors import PanelFault, Symptom
@@ -73,7 +73,7 @@ def _diagnose(camera: Camera, look: Look) -> Finding:
         return finding
     place = _place_of(look, calibration.geometry)
     if place and place.distance_from(calibration.geometry) > MOVED_PX:
-        return _displaced(camera, calibration, look, place)
+        return _displaced(camera, calibration, look)
     finding = _in_place(camera, calibration, look)
     if look.repeats:
         _doubt_once(camera, "may have frozen")
@@ -187,16 +187,16 @@ def _place_of(look: Look, before: Geometry) -> Geometry | None:
     return found.geometry if found and found.likeness > SAME_PICTURE else None
 
 
-def _displaced(camera: Camera, calibration: Calibration, look: Look, place: Geometry) -> Finding:
+def _displaced(camera: Camera, calibration: Calibration, look: Look) -> Finding:
     """A shifted picture moves by whole pixels and loses an edge. A bumped one stays whole."""
     seen, meant = (each.mean(axis=2, dtype=np.float32) for each in (look.picture, look.screenshot))
     x, y = (round(each) for each in cv2.phaseCorrelate(meant, seen)[0])
-    shifted, points = calibration.geometry.shifted(x, y), grid(1 / 8)
-    gaps = np.linalg.norm(place.project(points) - shifted.project(points), axis=-1)
     cause = "was bumped, or the board was"
-    if (x, y) == (0, 0) or np.median(gaps) * SIDE / place.panel_px > 2 * MOVED_PX:
+    followed = replace(calibration, geometry=calibration.geometry.shifted(x, y))
+    there, border = compare(followed, look.photo, look.screenshot), max(abs(x), abs(y)) + 3
+    if (x, y) == (0, 0) or there.wrong[border:-border, border:-border].sum() > FEW_PIXELS_IF_POOR:
         raise camera.moved(cause)
-    if not compare(replace(calibration, geometry=shifted), look.photo, look.screenshot).lost_sides:
+    if not there.lost_sides:
         _doubt_once(camera, cause)  # An edge as dark as its surroundings is not missed.
     moves = [
         f"{abs(pixels)} px {names[pixels > 0]}"

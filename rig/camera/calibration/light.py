@@ -115,7 +115,7 @@ class Light:
 # The most that exposure and balance may change, in levels. Beyond it the panel is dark or
 # miscoloured. A camera with its automatics on goes much further by itself.
 MAX_DRIFT = (1.6, 1.2)
-MAX_AUTOMATIC_DRIFT = (2.5, 2.2)
+MAX_AUTOMATIC_DRIFT = (2.5, 2.8)
 
 _GAME_RGB444 = (
     *(0x000, 0xFFF, 0xBBC, 0xE12, 0x702, 0xFC2, 0x741, 0x26E, 0x125, 0xFB8, 0x6EF),
@@ -134,7 +134,10 @@ def exposure_against(light: Light, seen: Array, picture: Array, visible: Array) 
         for each in (np.maximum(light.predict(picture), 0), seen[PANEL])
     )
     burnt = to_blocks((seen[PANEL] > BURNT).astype(np.float32))[usable]
-    gains = [_typical_ratio(actual[:, c], expected[:, c], burnt[:, c]) for c in range(3)]
+    # A channel that is weak beside the others holds mostly what has leaked from them.
+    purity = expected / np.maximum(expected.max(axis=1, keepdims=True), 1e-6)
+    weights = expected * purity**3 * (burnt < 0.5) / (1 + (burnt / 0.01) ** 2)
+    gains = [_typical_ratio(actual[:, c], expected[:, c], weights[:, c]) for c in range(3)]
     return _within_drift(np.array(gains), light)
 
 
@@ -187,13 +190,12 @@ def _spread_over_colours(levels: Array, chosen: Array) -> Array:
     return np.asarray(places[order[np.unique(np.floor(share), return_index=True)[1]]])
 
 
-def _typical_ratio(actual: Array, expected: Array, burnt: Array) -> float:
-    """A median, weighted by brightness, of the blocks that are neither black nor burnt out."""
-    telling = (expected > 0.01) & (burnt < 0.5)
+def _typical_ratio(actual: Array, expected: Array, weights: Array) -> float:
+    """A weighted median of the blocks that are neither black nor burnt out."""
+    telling = (expected > 0.01) & (weights > 0)
     if telling.sum() < 8:
         return float("nan")
-    ratios = actual[telling] / expected[telling]
-    weights = expected[telling] / (1 + (burnt[telling] / 0.01) ** 2)
+    ratios, weights = actual[telling] / expected[telling], weights[telling]
     order = ratios.argsort()
     return float(ratios[order][np.searchsorted(weights[order].cumsum(), weights.sum() / 2)])
 
