@@ -17,6 +17,8 @@ SERIAL_1 = "CG0123456789ABCDEF00000001"
 SERIAL_2 = "CG0123456789ABCDEF00000002"
 # For tests that sit out a deadline. Any shorter, and a busy machine would miss it by itself.
 BRIEF = {"reply_seconds": 0.7, "boot_seconds": 1.5}
+if os.name == "nt":  # The virtual board takes seconds to load its libraries there.
+    BRIEF = {"reply_seconds": 3, "boot_seconds": 8}
 
 needs_pty = pytest.mark.skipif(os.name == "nt", reason="a socket has no path and no baud rate")
 
