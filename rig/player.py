@@ -45,16 +45,16 @@ class Snapshots:
 
     def __init__(self, board: "Board", settings: PlayerSettings, findings: Findings) -> None:
         self.findings = findings
-        self._board = board
+        self.board = board
         self._settings = settings
         self._not_compared: list[str] = []
 
     def screenshot(self) -> Screenshot:
-        return self._board.connection.screenshot()
+        return self.board.connection.screenshot()
 
     def check_panel(self, screenshot: Screenshot) -> "Look | None":
         """Require the panel to show this screenshot. Gives what the camera saw, if there is one."""
-        camera = self._board.camera()
+        camera = self.board.camera()
         if camera is None:
             self.findings.not_applicable(
                 "the panel", "this board has no camera, so only its screenshots were checked"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from rig.games.chyacht.vision.layout import CYAN, GOLD, RAINBOW
+from rig.games.chyacht.virtual.drawing.layout import CYAN, GOLD, RAINBOW
 from rig.games.chyacht.vision.networks import (
     CELL_PX,
     MALFORMED,

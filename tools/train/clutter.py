@@ -16,10 +16,19 @@ from rig.games.chyacht.virtual.drawing.canvas import (
     write,
 )
 from rig.games.chyacht.virtual.drawing.dice_cam import CONFETTI_COLOURS
+from rig.games.chyacht.virtual.drawing.layout import (
+    CYAN,
+    FELT,
+    GOLD,
+    INK,
+    RAINBOW,
+    RED,
+    WHITE,
+    WINE,
+)
 from rig.games.chyacht.virtual.drawing.pips import of_face
 from rig.games.chyacht.virtual.drawing.raster import Pixels, Viewpoint
 from rig.games.chyacht.virtual.drawing.tray import paint_tray
-from rig.games.chyacht.vision.layout import CYAN, FELT, GOLD, INK, RAINBOW, RED, WHITE, WINE
 from rig.games.chyacht.vision.networks import Place
 from rig.protocol.screenshot import SIDE_PX
 from tools.train.palettes import DIE

@@ -7,7 +7,7 @@ import numpy as np
 
 from rig.camera.pictures import Picture
 from rig.games.chyacht.virtual.drawing.canvas import Canvas, palette_rgb444
-from rig.games.chyacht.vision.layout import DARK_FELT, INK, DieColours, die_colours
+from rig.games.chyacht.virtual.drawing.layout import DARK_FELT, INK, DieColours, die_colours
 
 # The dice are drawn in indices beyond the palette's, so that they can be coloured afterwards.
 DIE, OUTLINE = DieColours(16, 17, 18, 19), 20

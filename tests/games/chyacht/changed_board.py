@@ -9,8 +9,7 @@ import numpy as np
 from rig.cli import main
 from rig.games.chyacht.rules import DiceSource
 from rig.games.chyacht.virtual import memory, views
-from rig.games.chyacht.virtual.drawing import canvas, screen, table
-from rig.games.chyacht.vision import layout
+from rig.games.chyacht.virtual.drawing import canvas, layout, screen, table
 
 
 def moved(kinds, rows, across, down):

@@ -19,7 +19,7 @@ def check_plate(
     config: FirmwareConfig,
 ) -> int | None:
     """Gives the number of held dice that it read, or None if the throw is to go on without it."""
-    build = build_on(snapshots._board.connection, config)
+    build = build_on(snapshots.board.connection, config)
     expected = plate_fields(held, roll_number)
     build.use(expected, snapshots.findings)
     frames = [build.look.differences(screenshot, expected) for screenshot in screenshots]

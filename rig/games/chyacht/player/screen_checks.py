@@ -1,6 +1,6 @@
 """Compares a screen with what should be on it, through the build's look."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -100,10 +100,6 @@ def wrong_screen(
     picture = encode_png(screenshot.picture, scale=3)
     attachment = Attachment("judged-screenshot.png", "The screenshot that was read", picture)
     return WrongScreen(f"{what} is wrong", mismatches, attachments=[attachment])
-
-
-def faces_text(faces: Iterable[int]) -> str:
-    return " ".join(map(str, faces)) or "none"
 
 
 def _spell(value: Value) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from rig.camera.pictures import encode_gif, encode_jpeg, encode_png
 from rig.games.chyacht.errors import UnreadableThrow
 from rig.games.chyacht.player.plate_check import check_plate
-from rig.games.chyacht.player.screen_checks import faces_text
 from rig.games.chyacht.rules import STOCK, FirmwareConfig
 from rig.games.chyacht.vision.dice import DiceReading, count_held, outline_dice, read_dice
 from rig.player import Snapshots
@@ -164,12 +163,12 @@ class ThrowCheck:
             return f"{len(reading.faces)} dice show, and {len(self._thrown)} were thrown"
         if len(missing) == 1:
             return f"a {missing[0]} shows as a {surplus[0]}"
-        return f"{faces_text(missing)} show as {faces_text(surplus)}"
+        return f"{_spell(missing)} show as {_spell(surplus)}"
 
     def _failure(self, summary: str) -> FirmwareFailure:
         sources = (("screenshot shows", self._on_screen), ("camera sees", self._on_panel))
         mismatches = [
-            Mismatch("thrown", faces_text(self._thrown), faces_text(reading.faces), source=source)
+            Mismatch("thrown", _spell(self._thrown), _spell(reading.faces), source=source)
             for source, reading in sources
             if reading and (reading.sure or reading.miscounted) and reading.faces != self._thrown
         ]
@@ -214,3 +213,7 @@ def _firmer(earlier: DiceReading | None, later: DiceReading) -> DiceReading:
     if earlier.sure and later.sure and later.faces != earlier.faces:
         return replace(later, why=_CONTRADICTION)
     return earlier
+
+
+def _spell(faces: Iterable[int]) -> str:
+    return " ".join(map(str, faces)) or "none"

@@ -102,7 +102,7 @@ def _sides(places: Numbers, face: Mask, drawn: Mask, middle: complex, edge_px: f
     extremes = (hull[:, 0] @ np.array([1, 1j]))[:, None]
     encloses = ((extremes - points[start]) * ways[start, end].conj()).imag.min(axis=0) > -0.1
     start, end = start[encloses], end[encloses]
-    is_drawn = drawn.take(_lines(places[start], places[end])).all(axis=2).any(axis=1)
+    is_drawn = np.any(drawn.take(_lines(places[start], places[end])).all(axis=2), axis=1)
     joined = np.zeros(ways.shape, bool)
     joined[start[is_drawn], end[is_drawn]] = True
     return joined

@@ -10,10 +10,10 @@ import pytest
 from rig.games.chyacht.virtual.drawing.canvas import new_canvas, pack
 from rig.games.chyacht.virtual.drawing.dice_cam import paint_confetti, paint_scene, rest
 from rig.games.chyacht.virtual.drawing.die import DieStyle
+from rig.games.chyacht.virtual.drawing.layout import DieColours
 from rig.games.chyacht.virtual.drawing.pips import of_face
 from rig.games.chyacht.virtual.drawing.raster import Viewpoint
 from rig.games.chyacht.vision.dice import read_dice
-from rig.games.chyacht.vision.layout import DieColours
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import BadInput
 

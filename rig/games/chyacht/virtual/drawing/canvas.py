@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rig.games.chyacht.vision.layout import (
+from rig.games.chyacht.virtual.drawing.layout import (
     ADVANCE_PX,
     BLUE,
     CYAN,

@@ -11,17 +11,7 @@ import numpy as np
 
 from rig.games.chyacht.virtual.drawing.canvas import Canvas, Rect, fill, outline, paint_banner
 from rig.games.chyacht.virtual.drawing.die import HALF_EDGE, Axes, Die, cross, paint_dice, turned
-from rig.games.chyacht.virtual.drawing.raster import (
-    THROW_LENS,
-    Vector,
-    Viewpoint,
-    between,
-    crane_lens,
-)
-from rig.games.chyacht.virtual.drawing.table import paint_plate
-from rig.games.chyacht.virtual.drawing.tray import FAR_Z, paint_tray
-from rig.games.chyacht.virtual.views import CamView
-from rig.games.chyacht.vision.layout import (
+from rig.games.chyacht.virtual.drawing.layout import (
     BLUE,
     CYAN,
     GOLD,
@@ -32,6 +22,16 @@ from rig.games.chyacht.vision.layout import (
     DieColours,
     die_colours,
 )
+from rig.games.chyacht.virtual.drawing.raster import (
+    THROW_LENS,
+    Vector,
+    Viewpoint,
+    between,
+    crane_lens,
+)
+from rig.games.chyacht.virtual.drawing.table import paint_plate
+from rig.games.chyacht.virtual.drawing.tray import FAR_Z, paint_tray
+from rig.games.chyacht.virtual.views import CamView
 from rig.games.chyacht.wire import Cam
 
 LEAST_GAP = 14

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from rig.games.chyacht.virtual.drawing import pips, raster
+from rig.games.chyacht.virtual.drawing.layout import DARK_FELT, INK, DieColours
 from rig.games.chyacht.virtual.drawing.pips import Pips
 from rig.games.chyacht.virtual.drawing.raster import Pixels, Point, Vector, Viewpoint
-from rig.games.chyacht.vision.layout import DARK_FELT, INK, DieColours
 
 Axes = tuple[Vector, Vector, Vector]
 

@@ -14,8 +14,7 @@ from rig.games.chyacht.virtual.drawing.canvas import (
     write_centred,
     write_right,
 )
-from rig.games.chyacht.virtual.views import OptionsView, ResultView, StatsView, TitleView
-from rig.games.chyacht.vision.layout import (
+from rig.games.chyacht.virtual.drawing.layout import (
     ADVANCE_PX,
     CYAN,
     FELT,
@@ -28,6 +27,7 @@ from rig.games.chyacht.vision.layout import (
     SILVER,
     WHITE,
 )
+from rig.games.chyacht.virtual.views import OptionsView, ResultView, StatsView, TitleView
 from rig.protocol.screenshot import SIDE_PX
 
 _LABEL_X = 10

@@ -1,6 +1,7 @@
 """Turns what the game shows into the bytes of a screenshot."""
 
 from rig.games.chyacht.virtual.drawing.canvas import Canvas, new_canvas, pack
+from rig.games.chyacht.virtual.drawing.layout import INK
 from rig.games.chyacht.virtual.drawing.menus import (
     draw_options,
     draw_result,
@@ -17,7 +18,6 @@ from rig.games.chyacht.virtual.views import (
     TitleView,
     View,
 )
-from rig.games.chyacht.vision.layout import INK
 
 
 def draw(view: View) -> bytes:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from rig.games.chyacht.virtual.drawing import layout
 from rig.games.chyacht.virtual.drawing.canvas import (
     Canvas,
     Rect,
@@ -15,10 +16,7 @@ from rig.games.chyacht.virtual.drawing.canvas import (
     write_centred,
     write_right,
 )
-from rig.games.chyacht.virtual.drawing.menus import paint_pause_menu
-from rig.games.chyacht.virtual.views import TableView
-from rig.games.chyacht.vision import layout
-from rig.games.chyacht.vision.layout import (
+from rig.games.chyacht.virtual.drawing.layout import (
     DARK_FELT,
     FELT,
     GOLD,
@@ -33,6 +31,8 @@ from rig.games.chyacht.vision.layout import (
     DieColours,
     die_colours,
 )
+from rig.games.chyacht.virtual.drawing.menus import paint_pause_menu
+from rig.games.chyacht.virtual.views import TableView
 from rig.games.chyacht.wire import Focus
 
 _pips = cache(layout.pip_mask)

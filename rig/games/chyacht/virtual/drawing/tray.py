@@ -1,15 +1,7 @@
 """The room, and the tray that the dice are thrown into."""
 
 from rig.games.chyacht.virtual.drawing import raster
-from rig.games.chyacht.virtual.drawing.raster import (
-    Paint,
-    Pixels,
-    Point,
-    Vector,
-    Viewpoint,
-    between,
-)
-from rig.games.chyacht.vision.layout import (
+from rig.games.chyacht.virtual.drawing.layout import (
     DARK_FELT,
     FELT,
     GOLD,
@@ -19,6 +11,14 @@ from rig.games.chyacht.vision.layout import (
     RED,
     WINE,
     WOOD,
+)
+from rig.games.chyacht.virtual.drawing.raster import (
+    Paint,
+    Pixels,
+    Point,
+    Vector,
+    Viewpoint,
+    between,
 )
 from rig.protocol.screenshot import SIDE_PX
 

@@ -1,12 +1,9 @@
-"""Where the firmware puts things on its screen, in which colours and digits."""
+"""Where the virtual board draws things, and in which colours and digits, as CHYacht 0.1 does."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-from rig.protocol.screenshot import SIDE_PX
 
 INK = 0
 WHITE = 1
@@ -20,7 +17,6 @@ GOLD = 8
 WOOD = 9
 BLUE = 10
 NAVY = 11
-SKIN = 12
 CYAN = 13
 RAINBOW = 14  # Animated: a rainbow, or the cursor's grey pulse.
 SHIMMER = 15  # Animated: gold to white.
@@ -96,8 +92,6 @@ PLATE_DIE_Y = 13
 PLATE_PIP_OFFSETS = (1, 3, 5)
 
 MENU_TEXT_END_X = 118
-OPTION_YS = tuple(28 + 11 * row for row in range(5))
-STATISTIC_YS = tuple(26 + 9 * row for row in range(9))
 
 # Each face's pips, as (column, row) on a grid of three by three.
 PIPS = {
@@ -110,10 +104,6 @@ PIPS = {
 }
 
 
-def is_screen(indices: Indices) -> bool:
-    return indices.shape == (SIDE_PX, SIDE_PX) and indices.dtype == np.uint8
-
-
 def pip_mask(face: int, die_px: int, offsets: tuple[int, ...], pip_px: int) -> Mask:
     """The pips of a flat die."""
     mask = np.zeros((die_px, die_px), np.bool_)
@@ -123,7 +113,7 @@ def pip_mask(face: int, die_px: int, offsets: tuple[int, ...], pip_px: int) -> M
     return mask
 
 
-GLYPH_WIDTH_PX, GLYPH_HEIGHT_PX = 3, 5
+GLYPH_HEIGHT_PX = 5
 ADVANCE_PX = 4
 
 # Rows from the top. No recording shows a minus sign, so that one shape is assumed.
@@ -143,32 +133,7 @@ NUMERALS = {
     "-": "000 000 111 000 000",
     " ": "000 000 000 000 000",
 }
-UNKNOWN = "?"
 
 
 def glyph_mask(rows: str) -> Mask:
     return np.array([[bit == "1" for bit in row] for row in rows.split()])
-
-
-# A character is looked up with the gap on its left, which must be empty.
-_BY_SHAPE = {
-    np.pad(glyph_mask(rows), ((0, 0), (1, 0))).T.tobytes(): character
-    for character, rows in NUMERALS.items()
-}
-_SHAPE_BYTES = ADVANCE_PX * GLYPH_HEIGHT_PX
-
-
-def read_numerals(strip: Indices, background: int, colours: Collection[int]) -> str:
-    """Read a strip 5 px high that starts with a gap and ends with a character.
-
-    The text must be all in one of those colours. Leading spaces are dropped, and whatever is not
-    exactly a numeral reads as UNKNOWN.
-    """
-    used = set(strip.tobytes()) - {background}
-    if len(used) > 1 or not used.issubset(colours):
-        return UNKNOWN
-    columns = (strip != background).T.tobytes()
-    return "".join(
-        _BY_SHAPE.get(columns[start : start + _SHAPE_BYTES], UNKNOWN)
-        for start in range(0, len(columns), _SHAPE_BYTES)
-    ).lstrip()
