@@ -3,6 +3,9 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 LOWEST := build/lowest
 
+# The tests start Python hundreds of times, and each start would compile everything again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-slow test-lowest test-windows selftest test-kernel lint
 
 run: $(INSTALLED)

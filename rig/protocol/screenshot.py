@@ -55,4 +55,4 @@ class Screenshot:
     @property
     def picture(self) -> NDArray[np.uint8]:
         """128x128 BGR; a new array each time, so it may be drawn on."""
-        return self.palette[self.indices]
+        return self.palette.take(self.indices, axis=0)

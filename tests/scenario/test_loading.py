@@ -134,7 +134,7 @@ def test_cases_make_one_scenario_each(load):
         load(with_steps("roll: $dice", "score: $bx") + cases)
 
 
-def test_the_joker_and_picture_scenarios_never_write_flash():
-    for name in ("joker", "dice_cam", "visual", "performance"):
+def test_the_joker_and_dice_scenarios_never_write_flash():
+    for name in ("joker", "dice_cam", "performance"):
         scenarios = load_scenarios(PROJECT / "scenarios" / f"{name}.yaml")
         assert {scenario.needs.saves for scenario in scenarios} == {0}

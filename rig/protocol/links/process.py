@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,7 @@ from rig.verdict import RigProblem
 
 _CHUNK_BYTES = 65_536
 _QUEUED_CHUNKS = 256
+_FLOOD_PAUSE_S = 0.01
 _EXIT_WAIT_S = 1.0
 _CRASH_SIGNALS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGTRAP")
 _SHELL_SIGNAL_BASE = 128
@@ -70,7 +72,7 @@ class ProcessLink:
             why = getattr(error, "strerror", None) or error  # On Windows it names no file.
             raise LostPort(f"cannot start {name}, {arguments[0]}: {why}", remedy) from None
         self._stdin = cast(IO[bytes], self._process.stdin)
-        self._chunks: queue.Queue[bytes] = queue.Queue(_QUEUED_CHUNKS)
+        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()  # Far cheaper than a Queue.
         self._ended = False
         # A thread, since Windows cannot wait on a pipe with a deadline.
         threading.Thread(target=self._pump, name="simulator stdout", daemon=True).start()
@@ -113,15 +115,14 @@ class ProcessLink:
                 with suppress(ProcessLookupError):
                     os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
-        with suppress(queue.Empty):
-            while True:
-                self._chunks.get_nowait()
         self._stderr.close()
 
     def _pump(self) -> None:
         with cast(IO[bytes], self._process.stdout) as stdout:
             while not self._ended and (chunk := stdout.read(_CHUNK_BYTES)):
                 self._chunks.put(chunk)
+                while self._chunks.qsize() > _QUEUED_CHUNKS and not self._ended:
+                    time.sleep(_FLOOD_PAUSE_S)
         self._chunks.put(b"")
 
     def _new_bug(self) -> SimulatorBug | None:

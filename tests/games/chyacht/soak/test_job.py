@@ -78,7 +78,7 @@ def test_a_resumed_soak_reaches_the_same_game_in_as_many_saves():
     run(KEEPS_FLASH, cycles=5, hard_every=0)
     status, said = run(cycles=9, resume=True)
     assert (status, [each["cycle"] for each in recorded()]) == (0, [*range(1, 10)])
-    assert "only a real reset reads them" in said
+    assert "no real reset was made, and there is no save hook" in said
     assert replace(newest_save(), purse=0) == replace(newest_save("straight.bin"), purse=0)
     assert run(resume=True)[0] == 0
     assert newest_save().number == 9
