@@ -1,5 +1,6 @@
 """Typed commands and replies on a board, and whose fault it is when they fail."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn, cast
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from rig.games.chyacht.wire import State
 
 QUERY_ATTEMPTS = 5
+_QUICK_SHARE = 0.05  # Of their deadline. Ticks that take less need not be run in strides.
 _TICK_ATTEMPTS = 3
 _HELD_STRIDE = commands.ticks(5)  # As upstream's driver has it.
 _MOST_HELD_TICKS = 20_000
@@ -56,6 +58,7 @@ class Connection:
         self.before_input: Callable[[], None] | None = None
         self._hooks_for = hooks_for
         self._stride_ticks = self.deadlines.stride_ticks
+        self._has_hung = False
         self.ticks = 0
         self.round_trips = 0
         self.prints = Prints()
@@ -260,8 +263,12 @@ class Connection:
             self.ticks += ticks
             self._drawn_frames += -(-ticks // commands.TICKS_PER_FRAME)
             lines: list[bytes] = []
+            began = time.monotonic()
             for part in _in_strides(batch, ticks, self._stride_ticks):
                 lines[-1:] = self._round_trip(part, batch)  # The last acknowledgement stands.
+        if ticks >= SHORT_STRIDE_TICKS and not self._has_hung:
+            is_quick = time.monotonic() - began < ticks * self.deadlines.tick_s * _QUICK_SHARE
+            self._stride_ticks = commands.MAX_TICKS if is_quick else self.deadlines.stride_ticks
         return lines
 
     def _round_trip(self, part: Sequence[Command], batch: Sequence[Command]) -> list[bytes]:
@@ -322,6 +329,7 @@ class Connection:
 
     def _raise_hang(self, batch: Sequence[Command]) -> NoReturn:
         self._note_ending(batch, "hang")
+        self._has_hung = True
         self._stride_ticks = SHORT_STRIDE_TICKS  # Next time, a slow game will show its progress.
         cause = f"the board never acknowledged `{batch[-1].text}`: the game hangs, or it is mute"
         raise Hang(cause) from None

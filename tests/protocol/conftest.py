@@ -9,6 +9,7 @@ from tests.protocol.toy_board import Clock, ToyBoard
 def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr("rig.protocol.exchange.time", clock)
+    monkeypatch.setattr("rig.protocol.connection.time", clock)
     return clock
 
 

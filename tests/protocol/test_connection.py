@@ -13,6 +13,7 @@ from rig.protocol.errors import (
     Silence,
     SimulatorBug,
 )
+from rig.protocol.exchange import Deadlines
 from rig.protocol.replies import Fault, Perf
 from rig.verdict import BadInput, FirmwareFailure, WrongGame
 from tests.protocol.toy_board import REGISTERS, ToyBoard
@@ -203,6 +204,16 @@ def test_a_reply_that_is_always_lost_stays_the_links(connection, toy):
     answering(toy, "H", [])
     with pytest.raises(LinkGlitch):
         connection.state()
+
+
+def test_a_simulator_runs_its_ticks_in_strides_only_while_they_are_slow(toy):
+    connection = Connection(toy, Deadlines(stride_ticks=6))
+    connection.tick(12)
+    toy.harms.append(toy.stall(0.1))
+    connection.tick(12)
+    connection.tick(12)
+    sent = [write.splitlines()[-1] for write in toy.writes[-5:]]
+    assert sent == ["N 6", "N 6", "N 12", "N 6", "N 6"]
 
 
 def test_after_a_hang_a_slow_board_is_asked_for_a_few_ticks_at_a_time(connection, toy, clock):
