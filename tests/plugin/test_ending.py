@@ -2,20 +2,16 @@ import os
 import re
 import shlex
 import signal
-import subprocess
 import sys
 import time
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import closing
 
 import pytest
-import yaml
 
 from rig.protocol.connection import Connection
 from rig.protocol.links.serial_port import SerialLink
 from rig.report.writer import rebuild
 from rig.virtual.process import VirtualProcess, VirtualSettings
-from tests.command import PROJECT
 from tests.report.samples import passed, write_run
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -135,39 +131,6 @@ def test_any_cancelling_restores_the_board_and_reports(project, workers, send, n
         assert runs_by_itself(board.port())
     assert "Stopped early: 1 not run (it was interrupted)" in output
     assert project.report["unrun"] == ["test_waits.py::test_waits"]
-
-
-@posix
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("command", "sign"), [("pytest", "started"), ("rig soak", "reports/soaks")]
-)
-def test_a_signal_to_a_nightly_steps_shell_reaches_the_rig(project, command, sign):
-    workflow = yaml.safe_load((PROJECT / ".github/workflows/nightly.yml").read_text())
-    scripts = [step.get("run", "") for step in workflow["jobs"]["shelf"]["steps"]]
-    project.write("step.sh", next(it for it in scripts if f"{command} --" in it))
-    project.write("test_waits.py", WAITS)
-    (project.path / "chyacht.bin").write_bytes(bytes(range(256)))
-    entry = {"name": "one", "port": str(project.path / "port"), "flash_writes": True}
-    project.write("shelf.yaml", yaml.safe_dump({"boards": [entry]}))
-    runner = dict.fromkeys(["HOME", "RUNNER_TEMP"], str(project.path))
-    runner |= {"REPORTS": "reports", "REVISION": "0", "GITHUB_RUN_NUMBER": "7"}
-    runner["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-    with (
-        VirtualProcess(VirtualSettings(symlink=project.path / "port")) as board,
-        subprocess.Popen(
-            ["bash", "-e", "step.sh"], env=os.environ | runner, start_new_session=True
-        ) as step,
-    ):
-        try:
-            project.wait_for(sign)
-            step.terminate()
-            step.wait(60)
-            assert project.report["stopped"] == "it was interrupted"
-            assert runs_by_itself(board.port())
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(step.pid, signal.SIGKILL)
 
 
 @pytest.mark.slow

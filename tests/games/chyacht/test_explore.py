@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from rig.games.chyacht.explore.branches import all_branches, branches_of
+from rig.games.chyacht.explore.branches import branches_by_subject, branches_of, coverage_table
 from rig.games.chyacht.explore.episode import Episode
 from rig.games.chyacht.explore.steering import card_coming_to, close_call
 from rig.games.chyacht.rules import STOCK, Box, Card, DiceSource, Mode, SaveState
@@ -27,6 +27,14 @@ def test_a_clean_board_passes_and_the_branches_are_reported(tmp_path):
     assert "6 episodes" in done.stdout
     assert "of 73 branches of the rules" in done.stdout
     assert not list(tmp_path.rglob("found.yaml"))
+
+
+def test_coverage_is_a_row_for_each_subject_with_its_first_misses():
+    assert list(coverage_table({"modes": ["a"], "boxes": list("bcdef")}, {"a", "c"})) == [
+        "subject      reached   not reached",
+        "modes        1 of 1",
+        "boxes        1 of 5    b, d, and 2 more",
+    ]
 
 
 def test_a_fault_is_written_as_a_short_scenario_that_fails_the_same_way(tmp_path):
@@ -108,7 +116,7 @@ def test_a_joker_is_named_by_its_branch():
     game.roll(DiceSource(forced=[(2,) * 5]))
     reached = list(branches_of("score", "full_house", save_state, save_state))
     assert reached == ["points in full_house", "a joker after 0 in a lower box"]
-    assert set(reached) <= set(all_branches(STOCK))
+    assert set(reached) <= {it for each in branches_by_subject(STOCK).values() for it in each}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")

@@ -1,6 +1,6 @@
 """Names the branches of the rules that a step went through."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from rig.games.chyacht.rules import (
@@ -16,6 +16,7 @@ from rig.games.chyacht.rules import (
 )
 from rig.games.chyacht.rules.card import BOXES
 
+_MISSES_NAMED = 2
 _JOKER_PLACES = ("its own box", "a lower box", "another upper box")
 _REFUSALS = (
     "a used box",
@@ -36,35 +37,52 @@ _SAVES = (
 )
 
 
-def all_branches(config: FirmwareConfig) -> list[str]:
-    return [
-        *(f"a {mode} game" for mode in Mode),
-        *(
+def branches_by_subject(config: FirmwareConfig) -> dict[str, list[str]]:
+    return {
+        "modes": [f"a {mode} game" for mode in Mode],
+        "boxes": [
             f"{outcome} in {box}"
             for box in BOXES
             for outcome in ("points", "0")
             if box is not Box.CHANCE or outcome != "0"
-        ),
-        *(
+        ],
+        "jokers": [
             f"a joker after {held} in {place}"
             for held in ("a yacht", "0")
             for place in _JOKER_PLACES
-        ),
-        *(f"the upper sum {edge} the bonus" for edge in ("just under", "exactly at", "over")),
-        *(f"refusing {what}" for what in _REFUSALS),
-        *(f"an ante of {ante}" for ante in config.antes),
-        "an ante stepped down",
-        "a refill",
-        *(
-            f"a solo total {edge} {points}"
-            for points, _ in config.paytable
-            for edge in ("just under", "of exactly")
-        ),
-        *(f"a {outcome} against the dealer" for outcome in ("win", "tie", "loss")),
-        "going broke",
-        *(f"a save {moment}" for moment in _SAVES),
-        *(f"a {kind} reboot" for kind in ("soft", "hard")),
-    ]
+        ],
+        "upper bonus": [
+            f"the upper sum {edge} the bonus" for edge in ("just under", "exactly at", "over")
+        ],
+        "refusals": [f"refusing {what}" for what in _REFUSALS],
+        "antes": [
+            *(f"an ante of {ante}" for ante in config.antes),
+            "an ante stepped down",
+            "a refill",
+        ],
+        "endings": [
+            *(
+                f"a solo total {edge} {points}"
+                for points, _ in config.paytable
+                for edge in ("just under", "of exactly")
+            ),
+            *(f"a {outcome} against the dealer" for outcome in ("win", "tie", "loss")),
+            "going broke",
+        ],
+        "saves": [
+            *(f"a save {moment}" for moment in _SAVES),
+            *(f"a {kind} reboot" for kind in ("soft", "hard")),
+        ],
+    }
+
+
+def coverage_table(subjects: Mapping[str, list[str]], reached: Container[str]) -> Iterator[str]:
+    yield f"{'subject':<13}{'reached':<10}not reached"
+    for subject, branches in subjects.items():
+        missed = [branch for branch in branches if branch not in reached]
+        share = f"{len(branches) - len(missed)} of {len(branches)}"
+        more = f", and {len(missed) - _MISSES_NAMED} more" if missed[_MISSES_NAMED:] else ""
+        yield f"{subject:<13}{share:<10}{', '.join(missed[:_MISSES_NAMED])}{more}".rstrip()
 
 
 def branches_of(verb: str, value: Any, before: SaveState | None, after: SaveState) -> Iterator[str]:

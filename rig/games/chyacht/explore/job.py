@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rig.files.storage import write_atomically
-from rig.games.chyacht.explore.branches import all_branches
+from rig.games.chyacht.explore.branches import branches_by_subject, coverage_table
 from rig.games.chyacht.explore.episode import dump_scenario
 from rig.games.chyacht.explore.explorer import Explorer, Played, shrink, symptom_of
 from rig.games.chyacht.game import config_of
@@ -107,7 +107,7 @@ class _ExploreRun:
             self._say(writer.describe(entry) if entry.in_trouble else "")
         run = writer.finish(shelf.health(), stopped)
         if self._last and self._last.symptom:
-            coverage = coverage[:1]  # The lists would bury the failure.
+            coverage = coverage[:1]  # The table would bury the failure.
         for line in (*coverage, *writer.closing_lines(), *summary_lines(run)):
             self._say(line)
         return job_exit_status(run)
@@ -128,15 +128,14 @@ class _ExploreRun:
                 return
 
     def _coverage(self) -> list[str]:
-        explorer, branches = self._explorer, all_branches(config_of(self._shelf))
-        missed = [branch for branch in branches if not explorer.branches[branch]]
-        reached = [f"{name} ({explorer.branches[name]})" for name in branches if name not in missed]
+        explorer, subjects = self._explorer, branches_by_subject(config_of(self._shelf))
+        branches = {branch for each in subjects.values() for branch in each}
+        reached = branches & explorer.branches.keys()
         return [
             f"{counted(self._episodes, 'episode')}, {counted(explorer.steps, 'step')} and "
             f"{counted(explorer.saves, 'save')} reached {len(reached)} of {len(branches)} "
             "branches of the rules",
-            *([f"reached: {', '.join(reached)}"] if reached else []),
-            *([f"not reached: {', '.join(missed)}"] if missed else []),
+            *coverage_table(subjects, reached),
         ]
 
     def _write_up(self, found: Played, folder: Path | None) -> Result:
