@@ -10,6 +10,7 @@ from rig.virtual.optics import photograph
 from tests.camera.drawings import table, throw
 
 
+@pytest.mark.slow
 def test_a_calibration_is_stored_and_then_rectifies_shots_and_photos(rig, tmp_path):
     calibrated = rig("calibrate")
     assert calibrated.status == 0

@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_a_scripts_snaps_are_held_to_goldens_that_must_first_be_written(project):
     project.write("table.txt", "say J P\nwait 30\nsnap table\n")
     assert project.run("table.txt").ret == 10
@@ -20,6 +23,7 @@ def test_a_damaged_goldens_error_names_its_file(project):
     outcome.stdout.fnmatch_lines(["*table-table.png: this golden cannot be read*"])
 
 
+@pytest.mark.slow
 def test_an_update_shows_each_change_and_lists_unused_goldens_only_after_a_whole_run(project):
     scenarios = "scenarios: [{{name: n, game: {}, steps: [wait: 30, snapshot: {}, {}]}}]"
     film = "roll: {dice: 12346, snapshot: throw, every: 60}"

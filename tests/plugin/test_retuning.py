@@ -19,6 +19,7 @@ def test_the_rig_follows_firmware_yaml_and_fails_a_stock_board_by_it(project):
     assert project.run("--rig-board", "virtual:tuning=stock.yaml").ret == 1
 
 
+@pytest.mark.slow
 def test_house_legal_lets_another_dealer_pass(project):
     project.write(
         "scenarios/joker.yaml",
@@ -46,6 +47,7 @@ def test_prints_added_fields_and_another_version_fail_nothing(project):
     assert "dbg command" in (project.report_folder / "index.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_workers_update_stale_expects_and_a_literal_that_is_left_is_an_error(project):
     project.write("firmware.yaml", "yacht_bonus: 50")
     project.write(

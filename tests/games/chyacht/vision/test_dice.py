@@ -55,12 +55,14 @@ def test_the_networks_weigh_under_a_megabyte_each():
     assert 0 < max(path.stat().st_size for path in MODELS.glob("*.onnx")) < 1_000_000
 
 
+@pytest.mark.slow
 def test_a_sample_of_the_firmwares_cranes(recordings):
     tally = benchmark.read_screenshots(load_throws(recordings, "cranes")[::4])
     assert (tally.wrong, tally.mispainted_passed) == (0, 0)
     assert tally.right >= 0.99 * tally.throws
 
 
+@pytest.mark.slow
 def test_a_sample_of_the_firmwares_single_frames(recordings):
     tally = benchmark.read_screenshots(load_throws(recordings, "throws")[::6])
     assert tally.wrong <= tally.throws / 1000
