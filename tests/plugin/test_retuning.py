@@ -1,3 +1,5 @@
+import pytest
+
 from tests.plugin.conftest import JOKER, SAVING
 
 RETUNED = """\

@@ -1,11 +1,11 @@
 """What the rig knows of the build on one board: its look, its menus, and what has changed."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from rig.games.chyacht.rules import FirmwareConfig
-from rig.games.chyacht.vision.look import BuildLook, built_in_look
+from rig.games.chyacht.vision.look import BuildLook, built_in_look, is_among, kind_of
 from rig.protocol.connection import Connection
 from rig.verdict import ChangedBuild, Findings, FirmwareFailure, RigProblem, WrongPicture
 
@@ -29,10 +29,13 @@ class Build:
         self.change: ChangedBuild | None = None
         self.diagnosis: Diagnosis | None = None
 
-    def use(self, names: Iterable[str], findings: Findings) -> None:
+    def use(self, names: Collection[str], findings: Findings) -> None:
         """A test that depends on something that has changed cannot pass."""
         if self.change and not self.changed.isdisjoint(names):
             findings.defer(self.change)
+        if self.look is self.project.look:
+            for name in filter(self._is_missing, names):
+                findings.not_applicable(kind_of(name), "look.json lacks it: run `rig learn`")
 
     def steer_by(self, menu: str, findings: Findings) -> None:
         self.doubts.add(f"{menu}/rows")
@@ -47,6 +50,10 @@ class Build:
 
         self.diagnosis = self.diagnosis or Diagnosis(self)
         return self.diagnosis.explain(board, failure)
+
+    def _is_missing(self, name: str) -> bool:
+        is_gone = not self.look.has(name) and built_in_look("firmware").has(name)
+        return is_gone and not is_among(name, self.project.not_shown)
 
 
 _builds: WeakKeyDictionary[Connection, list[Build]] = WeakKeyDictionary()

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from rig.camera.pictures import encode_png
 from rig.games.chyacht.build import GENERATOR, Build
 from rig.games.chyacht.errors import CannotLearn, ImpossibleLook, WrongScreen
-from rig.games.chyacht.learn.lesson import Lesson, describe_parts, screen_of
+from rig.games.chyacht.learn.lesson import Lesson, describe_parts
 from rig.games.chyacht.learn.menus import MenuTour
 from rig.games.chyacht.learn.sheet import marked
 from rig.games.chyacht.learn.table import TableTour, has_known_generator
 from rig.games.chyacht.rules.config import NEEDED_ROWS
-from rig.games.chyacht.vision.look import BuildLook
+from rig.games.chyacht.vision.look import BuildLook, screen_of
 from rig.protocol.errors import Crash, SimulatorBug
 from rig.verdict import Attachment, ChangedBuild, FirmwareFailure, RigProblem
 

@@ -8,14 +8,14 @@ from rig.files.storage import write_atomically
 from rig.games.chyacht import GAME_ID, known_state
 from rig.games.chyacht.build import build_on
 from rig.games.chyacht.errors import CannotLearn, UnreadableThrow
-from rig.games.chyacht.learn.lesson import Lesson, describe_parts, kind_of
+from rig.games.chyacht.learn.lesson import Lesson, describe_parts
 from rig.games.chyacht.learn.menus import MenuTour
 from rig.games.chyacht.learn.sheet import attached, draw_sheet
 from rig.games.chyacht.learn.table import TableTour, Tour, has_known_generator
 from rig.games.chyacht.player.player import Player
 from rig.games.chyacht.project import look_file
 from rig.games.chyacht.rules import Mode
-from rig.games.chyacht.vision.look import BuildLook
+from rig.games.chyacht.vision.look import BuildLook, kind_of
 from rig.runner.runner import Case, run_test
 from rig.shelf.config import ShelfRequest
 from rig.shelf.shelf import open_shelf

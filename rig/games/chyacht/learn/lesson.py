@@ -10,7 +10,7 @@ from rig.games.chyacht.player.shown import describe
 from rig.games.chyacht.rules import FirmwareConfig
 from rig.games.chyacht.rules.config import NEEDED_ROWS
 from rig.games.chyacht.vision.fields import Font, Mask
-from rig.games.chyacht.vision.look import BuildLook, Shown
+from rig.games.chyacht.vision.look import BuildLook, Shown, is_among, kind_of, screen_of
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import Mismatch
 
@@ -31,14 +31,6 @@ _PARTS = {f"table/{kind}": part for part, kinds in _TABLE_PARTS.items() for kind
     "pause": "the pause menu",
     "dice": "the dice thrown",
 }
-
-
-def screen_of(name: str) -> str:
-    return name.partition("/")[0]
-
-
-def kind_of(name: str) -> str:
-    return name.partition(" ")[0]
 
 
 def describe_parts(names: Iterable[str]) -> str:
@@ -181,7 +173,7 @@ class Lesson:
         return look
 
     def _is_shown(self, name: str) -> bool:
-        return {kind_of(name), screen_of(name)}.isdisjoint(self.config.not_shown)
+        return not is_among(name, self.config.not_shown)
 
     def _refuse_swapped_digits(self, font: Font, sample: Sample) -> None:
         for known in self.known.fonts.values():

@@ -10,7 +10,7 @@ from rig.games.chyacht import wire
 from rig.games.chyacht.build import build_on
 from rig.games.chyacht.errors import ImpossibleLook
 from rig.games.chyacht.learn.fitting import Sample, cut, fit_die, fit_faces, zone_of
-from rig.games.chyacht.learn.lesson import Lesson, screen_of
+from rig.games.chyacht.learn.lesson import Lesson
 from rig.games.chyacht.learn.rows import is_same
 from rig.games.chyacht.learn.sheet import attached
 from rig.games.chyacht.player.player import Player
@@ -30,7 +30,7 @@ from rig.games.chyacht.rules.controls import (
 from rig.games.chyacht.rules.dice import DICE_COUNT, FACES, held_indices
 from rig.games.chyacht.rules.game_state import ROLLS_PER_TURN, ROUNDS
 from rig.games.chyacht.vision.fields import Mask
-from rig.games.chyacht.vision.look import BuildLook
+from rig.games.chyacht.vision.look import BuildLook, screen_of
 from rig.games.chyacht.wire import Cam
 from rig.protocol.commands import TICKS_PER_FRAME
 from rig.verdict import FirmwareFailure

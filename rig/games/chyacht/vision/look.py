@@ -1,7 +1,7 @@
 """How one build looks and steers, as `rig learn` found it, and the file that holds it."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -16,6 +16,19 @@ from rig.protocol.screenshot import Screenshot
 LOOK_FILE = "look.json"
 Shown = dict[str, Value]  # By field. A field's name is its screen, a slash, and what it shows.
 _KINDS = ("numbers", "choices", "dice", "colours")
+
+
+def screen_of(name: str) -> str:
+    return name.partition("/")[0]
+
+
+def kind_of(name: str) -> str:
+    return name.partition(" ")[0]
+
+
+def is_among(name: str, parts: Collection[str]) -> bool:
+    """Each part is a screen, or a kind of field."""
+    return screen_of(name) in parts or kind_of(name) in parts
 
 
 class BuildLook(VersionedModel):

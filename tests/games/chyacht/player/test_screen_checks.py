@@ -1,14 +1,17 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
+from rig.games.chyacht.build import Build
 from rig.games.chyacht.player.model import Model
 from rig.games.chyacht.player.shown import table_fields
 from rig.games.chyacht.rules import STOCK, Card, GameState, Mode, SaveState, Stats
 from rig.games.chyacht.rules.controls import ON_DICE, Cursor, Pad
 from rig.games.chyacht.virtual.views import OptionsView, StatsView
-from rig.verdict import ChangedBuild, FirmwareFailure
+from rig.games.chyacht.vision.look import built_in_look
+from rig.verdict import ChangedBuild, Findings, FirmwareFailure
 from tests.games.chyacht.player.scripted_board import ScriptedBoard, checks_of
 from tests.games.chyacht.vision.tables import BOXES, OFFERS, TABLE, shot, table
 
@@ -88,6 +91,14 @@ def test_a_check_of_something_that_has_changed_is_not_a_pass():
     assert findings.deferred == []
     checks.check("the table", FIELDS, board.wait)
     assert findings.deferred == [checks.build.change]
+
+
+@pytest.mark.parametrize(("not_shown", "listed"), [((), ["table/purse"]), (("table/purse",), [])])
+def test_a_field_that_the_projects_look_lacks_is_listed_as_not_checked(not_shown, listed):
+    look, findings = built_in_look("virtual").model_copy(deep=True), Findings()
+    del look.numbers["table/purse"]
+    Build(replace(STOCK, look=look, not_shown=not_shown)).use(FIELDS, findings)
+    assert [it.check for it in findings.not_checked] == listed
 
 
 def test_the_felt_is_checked_by_the_palette_but_not_in_a_fade():
