@@ -121,8 +121,7 @@ class BasicPlayer:
 
     def press(self, *buttons: Button | str, ticks: int = 1) -> None:
         """Hold the buttons down for so many ticks, then let go for one."""
-        mask = button_mask(buttons, ticks)
-        self._run(mask, ticks)
+        self._run(self._ready_to_press(buttons, ticks), ticks)
         self._run(0, 1)
 
     def wait(self, ticks: int) -> None:
@@ -135,10 +134,23 @@ class BasicPlayer:
         self.start()
         return self.board.connection.say(line)
 
-    def snapshot(self, name: str, *, ticks: int = 0, every: int = 6) -> None:
-        """With `ticks`, it is a film: the screen now, and `every` so many ticks for that long."""
-        self.start()
-        self._film(name, ticks, every)
+    def snapshot(
+        self, name: str, *, ticks: int = 0, every: int = 6, hold: Sequence[Button | str] = ()
+    ) -> None:
+        """With `ticks`, it is a film: the screen now, and `every` so many ticks for that long.
+
+        The buttons in `hold` are down all through the film, as for `press`.
+        """
+        check_counts(every=every)
+        mask = self._ready_to_press(hold, ticks) if hold else 0
+        self._get_ready()
+        frames = [self.snapshots.take()]
+        for _ in range(ticks // every):
+            self._run(mask, every)
+            frames.append(self.snapshots.screenshot())  # One photograph is enough for the panel.
+        if mask:
+            self._run(0, 1)
+        self.snapshots.compare(name, frames)
         self._has_played_blind = False
 
     def finish(self) -> None:
@@ -156,13 +168,12 @@ class BasicPlayer:
 
     hand_back = restore  # The first release's name.
 
-    def _film(self, name: str, ticks: int, every: int) -> None:
-        check_counts(every=every)
-        frames = [self.snapshots.take()]
-        for _ in range(ticks // every):
-            self.wait(every)
-            frames.append(self.snapshots.screenshot())  # One photograph is enough for the panel.
-        self.snapshots.compare(name, frames)
+    def _get_ready(self) -> None:
+        self.start()
+
+    def _ready_to_press(self, buttons: Iterable[Button | str], ticks: int) -> int:
+        """Gives the buttons' mask."""
+        return button_mask(buttons, ticks)
 
     def _run(self, buttons: int, ticks: int) -> None:
         self.start()

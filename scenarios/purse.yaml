@@ -168,6 +168,7 @@ scenarios:
     steps:
       - *a_game_that_wins_nothing
       - expect: {total: 62, purse: 5, over: true}
+      - press: A                                             # Too soon: the result stays up.
       - wait: 130
       - press: A                                             # From the result to the title.
       - wait: 130

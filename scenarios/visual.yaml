@@ -222,6 +222,7 @@ scenarios:
       - settle
       - press: {buttons: SELECT, ticks: 90}                  # Now they are the same on any board.
       - snapshot: statistics
+      - snapshot: {name: statistics being reset, hold: SELECT, ticks: 96, every: 24}
 
   - name: a solo game that wins, and one that leaves the player broke
     game: {seed: 1}

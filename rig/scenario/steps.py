@@ -251,12 +251,19 @@ class Snapshot(Step):
     name: values.Name
     ticks: int = Field(0, ge=0, le=_LONGEST_FILM_TICKS, description="Film for this long.")
     every: values.Ticks = Field(6, description="The ticks between a film's frames.")
+    hold: values.Buttons = Field(Button(0), description="Buttons to keep down during a film.")
+
+    def model_post_init(self, context: Any) -> None:
+        if self.hold and self.ticks < self.every:
+            raise InvalidValue("`hold` needs a film, so give `ticks`", "hold")
 
     def check(self, dry_run: DryRun) -> None:
         dry_run.camera = True
+        if self.hold:
+            dry_run.press(self.hold, self.ticks)
 
     def run(self, player: BasicPlayer) -> None:
-        player.snapshot(self.name, ticks=self.ticks, every=self.every)
+        player.snapshot(self.name, ticks=self.ticks, every=self.every, hold=list(self.hold))
 
 
 @cache

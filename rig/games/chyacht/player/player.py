@@ -258,22 +258,6 @@ class Player(BasicPlayer):
             else:
                 table.refuse_box(parse_box(move))
 
-    def press(self, *buttons: Button | str, ticks: int = 1) -> None:
-        """Hold the buttons down for so many ticks, then let go for one."""
-        self._require_game()
-        mask, limit = button_mask(buttons, ticks), self.config.timings.leave_game_hold
-        if mask & Button.START and ticks >= limit:
-            raise IllegalMove(f"START held for {limit} ticks leaves the game")
-        if self._driver.buttons_down & mask:
-            self.wait(1)
-        self._pacer.hold_buttons(mask, ticks)
-        self.wait(1)
-
-    def wait(self, ticks: int) -> None:
-        check_counts(ticks=ticks)
-        self._require_game()
-        self._pacer.wait(ticks)
-
     def say(self, line: str) -> list[str]:
         wire.check_query(line)
         return self.board.connection.say(line)
@@ -374,10 +358,6 @@ class Player(BasicPlayer):
         self._look()
         self._screens.check_different()
 
-    def snapshot(self, name: str, *, ticks: int = 0, every: int = 6) -> None:
-        self._look()
-        self._film(name, ticks, every)
-
     def expect(self, **values: Any) -> None:
         """Require these literal values of the board, under the names that scenarios use."""
         expectations.check_not_empty(values)
@@ -403,6 +383,22 @@ class Player(BasicPlayer):
     def _look(self) -> State:
         self._require_game()
         return self._driver.look()
+
+    def _get_ready(self) -> None:
+        self._look()
+
+    def _ready_to_press(self, buttons: Iterable[Button | str], ticks: int) -> int:
+        self._require_game()
+        mask, limit = button_mask(buttons, ticks), self.config.timings.leave_game_hold
+        if mask & Button.START and ticks >= limit:
+            raise IllegalMove(f"START held for {limit} ticks leaves the game")
+        if self._driver.buttons_down & mask:
+            self.wait(1)
+        return mask
+
+    def _run(self, buttons: int, ticks: int) -> None:
+        self._require_game()
+        self._pacer.hold_buttons(buttons, ticks)
 
     def _set_up(self, purse: int, options: Options) -> None:
         """Reach the known state, and make the model and the parts that play one game on it."""
