@@ -60,6 +60,7 @@ def test_a_name_stays_the_text_that_it_was(load, name):
     ("text", "line", "cause"),
     [
         ("", 1, "the file is empty"),
+        ("scenarios:\n  - name: n\n    steps: [snapshot: {name: a, hold: A}]", 3, "needs a film"),
         ("scenarios:\n  - name: n\n    steps: []\n", 3, "there are no steps"),
         ("scenarios:\n  - name: n\n", 2, "'steps' is missing"),
         (CLEAN.replace("game:", "gaem:"), 3, "unknown key 'gaem'; did you mean 'game'?"),

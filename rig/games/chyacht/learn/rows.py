@@ -59,6 +59,12 @@ def walk(menu: str, move: Callable[[int], None], picture: Callable[[], Screensho
             f"the {menu} menu shows no cursor that goes from row to row",
             attachments=attached(pictures[0]),
         )
+    if wraps:
+        move(1)
+        move(-1)
+        if not is_same(now := picture(), pictures[0]):
+            summary = f"in the {menu} menu, UP does not lead back to the row above"
+            raise ImpossibleLook(summary, attachments=attached(now))
     bands = _bands([each.indices for each in pictures], menu)
     top = min(range(len(bands)), key=lambda row: bands[row].start) if wraps else 0
     move(top)
