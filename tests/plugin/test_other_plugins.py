@@ -91,7 +91,7 @@ def test_cable(board):
 def test_rigs_own_assert(player):
     player.new_game()
     from rig.games.chyacht.player.saves import check_pages
-    check_pages(None, player._saves)
+    check_pages(None, player._saves, player.findings)
 """
 
 

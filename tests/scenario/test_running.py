@@ -94,9 +94,10 @@ def test_every_key_of_firmware_yaml_is_followed_by_the_player_and_the_virtual_bo
         "full_house": 27, "small_straight": 33, "large_straight": 44, "yacht": 60,
         "upper_bonus": 45, "upper_bonus_from": 20, "yacht_bonus": 70, "house": "exact",
         "house_par": {"chance": 10}, "house_point_value": 7, "house_upper_value": 40,
-        "house_yacht_bonus_value": 5, "timings": timings,
+        "house_yacht_bonus_value": 5, "timings": timings, "save_hook": True,
     }  # fmt: skip
-    assert retuned.keys() == asdict(STOCK).keys()
+    tested_by_learning = {"dice", "look", "menus", "stated_menus", "not_shown"}
+    assert retuned.keys() == asdict(STOCK).keys() - tested_by_learning
     path = tmp_path / "firmware.yaml"
     path.write_text(yaml.safe_dump(retuned))
     steps = [
