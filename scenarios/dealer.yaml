@@ -66,6 +66,13 @@ scenarios:
       - expect: {totals: [1, 15]}
       - expect: {of_seat: 2, boxes: {fives: 15, three_kind: open}}
 
+  - name: the house does not break up a full house for a yacht that can earn no bonus
+    steps:
+      - turn: {dice: 12346, box: yacht}
+      - roll: 11122
+      - autoplay: 1
+      - expect: {boxes: {full_house: 25}}
+
   - name: the player has no cursor during the dealer's turn
     game: {mode: dealer, seed: 7}
     steps:

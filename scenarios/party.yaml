@@ -61,12 +61,15 @@ scenarios:
 
   # The finished game writes flash once.
   - name: a party game ends after the last seat's thirteenth turn
-    game: {mode: party2, seed: 8}
+    game: {mode: party2, seed: 8, purse: 0}
     steps:
       - autoplay: 25
       - expect: {seat: 2, round: 13, over: false}
       - autoplay: game
       - expect: {round: 13, over: true}
+      - see: screen
+      - wait: 130
+      - press: A                                             # To the title, since nobody is broke.
       - see: screen
       - reboot
       - expect: {can_continue: false, stats: {games: 0, yachts: 0}}
