@@ -207,6 +207,7 @@ scenarios:
       - save
       - snapshot: {name: title, ticks: 260, every: 10}
       - cursor: new_game
+      - snapshot: title with the cursor moved
       - press: RIGHT
       - snapshot: title with the dealer chosen
       - cursor: options

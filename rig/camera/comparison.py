@@ -5,7 +5,7 @@ losses. A camera may also get any one colour a little wrong everywhere, and shar
 edges. These are allowed for separately, so that what is left is tight enough to show one wrong pip.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -26,6 +26,7 @@ MAX_SHADING = 10  # A change of the room's light, or a camera that brightens its
 MAX_RECOLOURING = 0.2  # How far a camera may mix its channels anew when its balance changes.
 MAX_RESHARPENING = 1.5
 MIN_PIP_LEVELS = 25
+DOT_LEVELS = 170  # As white stands out from red.
 MIN_SWAP_MISFIT = 4.0
 MIN_DETAIL = 1.0
 SAME_DETAIL = 0.7  # Likeness.
@@ -126,6 +127,20 @@ def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Lo
         shows_pips=light.pip_levels(exposure) >= MIN_PIP_LEVELS,
         swapped=_is_swapped(calibration, seen, screenshot, exposure),
     )
+
+
+def would_notice(
+    calibration: Calibration, look: Look, spots: Sequence[tuple[int, int, int]]
+) -> bool:
+    """Whether this photo tells its screenshot from one that has a dot at each x, y and size."""
+    altered = look.screenshot.copy()
+    for x, y, size in spots:
+        dot = altered[y : y + size, x : x + size]
+        if dot.size:
+            is_light = cv2.cvtColor(dot, cv2.COLOR_BGR2GRAY)[..., None] > 127
+            dot[:] = np.clip(dot + np.where(is_light, -DOT_LEVELS, DOT_LEVELS), 0, 255)
+    wrong = compare(calibration, look.photo, altered).wrong
+    return all(wrong[y : y + size, x : x + size].any() for x, y, size in spots)
 
 
 def _is_swapped(

@@ -169,11 +169,9 @@ def _disguised(calibration: Calibration, look: Look) -> Finding | None:
         name: likeness(look.picture, each, calibration.visible) for name, each in disguises.items()
     }
     best = max(alike, key=alike.__getitem__)
-    if alike[best] < SAME_PICTURE:
-        return None
-    if not best and look.swapped:
+    if not best and look.swapped and alike[best] > OTHER_DETAIL:  # Wrong gains spoil its detail.
         return Symptom.MISCOLOURED, "red and blue are swapped"
-    return best
+    return best if alike[best] >= SAME_PICTURE else None
 
 
 def _place_of(look: Look, before: Geometry) -> Geometry | None:

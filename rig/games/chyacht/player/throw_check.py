@@ -4,22 +4,20 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rig.camera.comparison import Look, would_notice
 from rig.camera.pictures import encode_gif, encode_jpeg, encode_png
 from rig.games.chyacht.errors import UnreadableThrow
 from rig.games.chyacht.player.plate_check import check_plate
 from rig.games.chyacht.rules import STOCK, FirmwareConfig
 from rig.games.chyacht.vision.dice import DiceReading, count_held, outline_dice, read_dice
+from rig.games.chyacht.vision.networks import look_at
 from rig.player import Snapshots
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import Attachment, FirmwareFailure, Mismatch
-
-if TYPE_CHECKING:
-    from rig.camera.camera import Look
 
 _BELOW_PLATE_ABOVE_BANNER = slice(24, 100)
 _SHADOW_AND_CLOTH = (2, 3)  # Palette indices.
@@ -39,6 +37,7 @@ def tumble_fingerprint(indices: NDArray[np.uint8]) -> str:
 # The lens is still craning over these, so a small die falls on the pixels a new way in each.
 CRANE_TICKS = (18, 23, 28, 33, 38)
 LATER_TICKS = ((40, 44, 48), (53, 58, 63), (68, 73))
+_WIDE_PIPS_FROM_PX = 11  # Of a die's edge. Smaller dice may have pips of one pixel.
 _CONTRADICTION = "the earlier and the later frames disagree"
 
 
@@ -60,6 +59,7 @@ class ThrowCheck:
         self._on_screen: DiceReading | None = None
         self._frames_read = 0  # The screenshots that this reading is of.
         self._on_panel: DiceReading | None = None
+        self._has_matched_pips = False
 
     def run(
         self, held: Sequence[int], roll_number: int | None = None, config: FirmwareConfig = STOCK
@@ -106,11 +106,10 @@ class ThrowCheck:
                 raise self._unreadable("screenshots", replace(on_screen, why=why))
             raise self._failure(f"the firmware painted a wrong face: {self._swaps(on_screen)}")
         assert on_panel is not None
-        if not on_panel.sure:
-            raise self._unreadable("photographs", on_panel)
-        raise self._failure(
-            f"the panel shows a wrong face, though the screenshot is right: {self._swaps(on_panel)}"
-        )
+        if on_panel.sure:  # The photographs match the screenshots, so this proves nothing.
+            why = f"the camera is too soft to tell whether {self._swaps(on_panel)}"
+            on_panel = self._on_panel = replace(on_panel, why=why)
+        raise self._unreadable("photographs", on_panel)
 
     def _take(self, ticks: Sequence[int]) -> bool:
         """Add the frames at these rest ticks. False if the rest was too short for any."""
@@ -119,7 +118,7 @@ class ThrowCheck:
             if not self._rest_until(tick):
                 break
             self.screenshots.append(self._snapshots.screenshot())
-            if not self._confirms(self._on_panel):  # A photograph costs far more than a screenshot.
+            if not self._is_panel_right():  # A photograph costs far more than a screenshot.
                 self._photograph()
         return len(self.screenshots) > before
 
@@ -138,14 +137,26 @@ class ThrowCheck:
             if held is None:  # The plate may be out of the camera's frame.
                 held = count_held(self.screenshots[-1].picture)
             self._on_panel = read_dice(*(each.picture for each in self._looks), held=held)
+            if not self._confirms(self._on_panel):
+                self._has_matched_pips = self._resolves_pips(look)
+
+    def _resolves_pips(self, look: Look) -> bool:
+        """A photo that is too soft to read may still show that no pip was added or lost."""
+        camera, dice = self._snapshots.board.camera(), look_at(look.screenshot).dice
+        if not (camera and camera.calibration and len(dice) == len(self._thrown)):
+            return False
+        places = (die.place for die in dice)
+        pips = [(round(x), round(y), 1 + (edge > _WIDE_PIPS_FROM_PX)) for x, y, edge in places]
+        return would_notice(camera.calibration, look, pips)
+
+    def _is_panel_right(self) -> bool:
+        return self._has_matched_pips or self._confirms(self._on_panel)
 
     def _confirms(self, reading: DiceReading | None) -> bool:
         return reading is not None and reading.sure and reading.faces == self._thrown
 
     def _is_settled(self) -> bool:
-        return self._confirms(self._on_screen) and (
-            not self._looks or self._confirms(self._on_panel)
-        )
+        return self._confirms(self._on_screen) and (not self._looks or self._is_panel_right())
 
     def _unreadable(self, source: str, reading: DiceReading) -> UnreadableThrow:
         count = len(self._looks) if reading is self._on_panel else len(self.screenshots)

@@ -40,10 +40,12 @@ class BlackCamera:
     """Its pictures are black, which is how the scripted reader tells them from screenshots."""
 
     looks = 0
+    calibration = None
 
     def look(self, screenshot):
         self.looks += 1
-        return SimpleNamespace(picture=np.zeros_like(screenshot), photo=np.zeros((9, 16, 3), "u1"))
+        black, photo = np.zeros_like(screenshot), np.zeros((9, 16, 3), "u1")
+        return SimpleNamespace(picture=black, photo=photo, screenshot=screenshot)
 
 
 @pytest.fixture
@@ -139,10 +141,18 @@ def test_the_dice_that_may_be_wrong_are_marked_and_named(scripted, shown, words,
     assert [tuple(rgb[::-1]) == WRONG_BGR for rgb in ring_bottoms] == marked
 
 
-def test_a_wrong_photograph_alone_blames_the_panel(scripted):
-    failure = raised(FirmwareFailure, scripted({1: RIGHT}, {1: WRONG}))
-    assert "the panel shows a wrong face" in failure.summary
-    assert [each.source for each in failure.mismatches] == ["camera sees"]
+def test_a_misread_photograph_that_matches_its_screenshot_blames_nobody(scripted):
+    cause = raised(UnreadableThrow, scripted({1: RIGHT}, {1: WRONG})).cause
+    assert "too soft to tell whether a 3 shows as a 4" in cause
+
+
+@pytest.mark.parametrize("on_panel", [UNSURE, WRONG])
+def test_a_photograph_that_would_show_a_wrong_pip_need_not_be_read(scripted, monkeypatch, on_panel):
+    monkeypatch.setattr(BlackCamera, "calibration", object())
+    monkeypatch.setattr(throw_check, "would_notice", lambda _, look, pips: len(pips) == 3)
+    board = scripted({1: RIGHT}, {1: on_panel})
+    board.check()
+    assert len(board.findings.tumbles) == 1
 
 
 def test_a_panel_fault_comes_before_any_reading(scripted):
