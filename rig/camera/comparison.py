@@ -5,7 +5,7 @@ losses. A camera may also get any one colour a little wrong everywhere, and shar
 edges. These are allowed for separately, so that what is left is tight enough to show one wrong pip.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -26,7 +26,6 @@ MAX_SHADING = 10  # A change of the room's light, or a camera that brightens its
 MAX_RECOLOURING = 0.2  # How far a camera may mix its channels anew when its balance changes.
 MAX_RESHARPENING = 1.5
 MIN_PIP_LEVELS = 25
-DOT_LEVELS = 170  # As white stands out from red.
 MIN_SWAP_MISFIT = 4.0
 MIN_DETAIL = 1.0
 SAME_DETAIL = 0.7  # Likeness.
@@ -129,18 +128,12 @@ def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Lo
     )
 
 
-def would_notice(
-    calibration: Calibration, look: Look, spots: Sequence[tuple[int, int, int]]
-) -> bool:
-    """Whether this photo tells its screenshot from one that has a dot at each x, y and size."""
-    altered = look.screenshot.copy()
-    for x, y, size in spots:
-        dot = altered[y : y + size, x : x + size]
-        if dot.size:
-            is_light = cv2.cvtColor(dot, cv2.COLOR_BGR2GRAY)[..., None] > 127
-            dot[:] = np.clip(dot + np.where(is_light, -DOT_LEVELS, DOT_LEVELS), 0, 255)
-    wrong = compare(calibration, look.photo, altered).wrong
-    return all(wrong[y : y + size, x : x + size].any() for x, y, size in spots)
+def would_notice(calibration: Calibration, look: Look, altered: Picture) -> bool:
+    """Whether this photo would be found wrong at each place where its screenshot was altered."""
+    changed = (altered != look.screenshot).any(axis=2).astype(np.uint8)
+    count, places = cv2.connectedComponents(cv2.dilate(changed, _NEIGHBOURS))
+    noticed = places[compare(calibration, look.photo, altered).wrong]
+    return count > 1 and set(noticed.tolist()) >= set(range(1, count))
 
 
 def _is_swapped(
@@ -158,7 +151,7 @@ def _is_swapped(
     if (as_it_is := misfit(screenshot, exposure)) < MIN_SWAP_MISFIT:
         return False
     swapped = np.ascontiguousarray(screenshot[..., ::-1])
-    return misfit(swapped, exposure_against(light, seen, swapped, visible)) < 0.6 * as_it_is
+    return misfit(swapped, exposure_against(light, seen, swapped, visible)) < 0.8 * as_it_is
 
 
 def _unexplained(actual: Array, expected: Array, judged: Array) -> Array:

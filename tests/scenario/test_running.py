@@ -95,6 +95,7 @@ def test_every_key_of_firmware_yaml_is_followed_by_the_player_and_the_virtual_bo
         "upper_bonus": 45, "upper_bonus_from": 20, "yacht_bonus": 70, "house": "exact",
         "house_par": {"chance": 10}, "house_point_value": 7, "house_upper_value": 40,
         "house_yacht_bonus_value": 5, "timings": timings, "save_hook": True,
+        "save_layout": "other",
     }  # fmt: skip
     tested_by_learning = {"dice", "look", "menus", "stated_menus", "not_shown"}
     assert retuned.keys() == asdict(STOCK).keys() - tested_by_learning

@@ -67,6 +67,9 @@ class FirmwareFile(VersionedModel):
         STOCK.dice, description="checked takes unforced dice from the board, for another generator."
     )
     save_hook: bool = Field(False, description="The build has the hook of docs/save-hook.md.")
+    save_layout: Literal["stock", "other"] = Field(
+        STOCK.save_layout, description="other leaves the fields of the save pages unchecked."
+    )
     timings: TimingChanges = Field(default_factory=TimingChanges)
 
     title_menu: Rows = Field(None, description="Its rows, with a game to continue.")

@@ -9,7 +9,7 @@ from rig.games.chyacht.rules import GameState, SaveState
 from rig.games.chyacht.rules.card import BOXES
 from rig.games.chyacht.save_page import SavedGame, SavePage, SavePages
 from rig.protocol.bootloader import PAGE_NAMES
-from rig.verdict import Attachment, Findings, FirmwareFailure, Mismatch
+from rig.verdict import Attachment, ChangedBuild, Findings, FirmwareFailure, Mismatch
 
 # Over 16 bits, so that a purse cut short shows too; five digits, so that it still fits the screen.
 _MARKS = range(66_000, 90_000)
@@ -64,6 +64,15 @@ def check_pages(pages: SavePages, saves: Saves, findings: Findings) -> None:
     assert saves.latest is not None
     newest, record = pages.newest(), pages.newest_record()
     if record is not None and pages.decoded()[record] is None:
+        if saves.latest.config.save_layout == "stock":
+            findings.defer(
+                ChangedBuild(
+                    "the save has another version or length, so players' old saves will not load",
+                    "if you did not mean that, it is a bug in the firmware. "
+                    "If you did, set `save_layout: other` in firmware.yaml",
+                    attachments=page_attachments(pages),
+                )
+            )
         findings.not_applicable("save pages", "the save has a layout that the rig does not know")
         return
     if newest is None:

@@ -15,6 +15,7 @@ from rig.games.chyacht.player.plate_check import check_plate
 from rig.games.chyacht.rules import STOCK, FirmwareConfig
 from rig.games.chyacht.vision.dice import DiceReading, count_held, outline_dice, read_dice
 from rig.games.chyacht.vision.networks import look_at
+from rig.games.chyacht.vision.pips import without_a_pip_each
 from rig.player import Snapshots
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import Attachment, FirmwareFailure, Mismatch
@@ -37,7 +38,6 @@ def tumble_fingerprint(indices: NDArray[np.uint8]) -> str:
 # The lens is still craning over these, so a small die falls on the pixels a new way in each.
 CRANE_TICKS = (18, 23, 28, 33, 38)
 LATER_TICKS = ((40, 44, 48), (53, 58, 63), (68, 73))
-_WIDE_PIPS_FROM_PX = 11  # Of a die's edge. Smaller dice may have pips of one pixel.
 _CONTRADICTION = "the earlier and the later frames disagree"
 
 
@@ -145,9 +145,8 @@ class ThrowCheck:
         camera, dice = self._snapshots.board.camera(), look_at(look.screenshot).dice
         if not (camera and camera.calibration and len(dice) == len(self._thrown)):
             return False
-        places = (die.place for die in dice)
-        pips = [(round(x), round(y), 1 + (edge > _WIDE_PIPS_FROM_PX)) for x, y, edge in places]
-        return would_notice(camera.calibration, look, pips)
+        altered = without_a_pip_each(look.screenshot, [die.place for die in dice])
+        return altered is not None and would_notice(camera.calibration, look, altered)
 
     def _is_panel_right(self) -> bool:
         return self._has_matched_pips or self._confirms(self._on_panel)

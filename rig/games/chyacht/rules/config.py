@@ -124,6 +124,7 @@ class FirmwareConfig:
 
     dice: Literal["predicted", "checked"] = "predicted"  # Whether the generator is the rig's.
     save_hook: bool = False  # The build has the optional command that reads and writes a page.
+    save_layout: Literal["stock", "other"] = "stock"
     timings: Timings = field(default_factory=Timings)
 
     menus: MenuRows = MenuRows()

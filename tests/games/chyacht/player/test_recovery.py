@@ -7,10 +7,11 @@ import pytest
 
 from rig.games.chyacht.player.player import Player
 from rig.games.chyacht.player.recovery import Damage
+from rig.games.chyacht.player.saves import check_pages
 from rig.games.chyacht.rules import STOCK
 from rig.games.chyacht.save_page import SavePage, SavePages, record_bytes, resealed
 from rig.runner.runner import Case, run_test
-from rig.verdict import Needs, RigError, Verdict
+from rig.verdict import ChangedBuild, Findings, Needs, RigError, Verdict
 from tests.games.chyacht.changed_board import build
 from tests.shelf.shelves import bus, on_usb, shelves
 
@@ -82,6 +83,17 @@ def test_a_soft_reboot_reads_both_pages(hooked):
     player.save()
     player.reboot()
     assert player.pages == SavePages(*player.board.process.pages())
+
+
+@pytest.mark.parametrize(("layout", "changes"), [("stock", 1), ("other", 0)])
+def test_a_save_of_another_version_is_a_change_until_it_is_declared(hooked, layout, changes):
+    hooked.save()
+    hooked.reboot()
+    pages = [resealed(page, version=2) for page in (hooked.pages.a, hooked.pages.b)]
+    hooked.saved.config = replace(HOOKED, save_layout=layout)
+    check_pages(SavePages(*pages), hooked._saves, findings := Findings())
+    assert [type(it) for it in findings.deferred] == [ChangedBuild] * changes
+    assert [it.check for it in findings.not_checked] == ["save pages"]
 
 
 def test_without_the_hook_nothing_is_written_and_that_is_said(start_board):

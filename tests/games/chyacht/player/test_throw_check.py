@@ -149,7 +149,7 @@ def test_a_misread_photograph_that_matches_its_screenshot_blames_nobody(scripted
 @pytest.mark.parametrize("on_panel", [UNSURE, WRONG])
 def test_a_photograph_that_would_show_a_wrong_pip_need_not_be_read(scripted, monkeypatch, on_panel):
     monkeypatch.setattr(BlackCamera, "calibration", object())
-    monkeypatch.setattr(throw_check, "would_notice", lambda _, look, pips: len(pips) == 3)
+    monkeypatch.setattr(throw_check, "would_notice", lambda *arguments: True)
     board = scripted({1: RIGHT}, {1: on_panel})
     board.check()
     assert len(board.findings.tumbles) == 1
