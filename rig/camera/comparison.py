@@ -128,14 +128,6 @@ def compare(calibration: Calibration, photo: Picture, screenshot: Picture) -> Lo
     )
 
 
-def would_notice(calibration: Calibration, look: Look, altered: Picture) -> bool:
-    """Whether this photo would be found wrong at each place where its screenshot was altered."""
-    changed = (altered != look.screenshot).any(axis=2).astype(np.uint8)
-    count, places = cv2.connectedComponents(cv2.dilate(changed, _NEIGHBOURS))
-    noticed = places[compare(calibration, look.photo, altered).wrong]
-    return count > 1 and set(noticed.tolist()) >= set(range(1, count))
-
-
 def _is_swapped(
     calibration: Calibration, seen: Array, screenshot: Picture, exposure: Array
 ) -> bool:

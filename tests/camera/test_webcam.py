@@ -7,12 +7,12 @@ import pytest
 
 from rig.camera.calibration.live import confirm, fit
 from rig.camera.calibration.storage import load_calibration, save_calibration
-from rig.camera.comparison import compare, would_notice
+from rig.camera.comparison import compare
 from rig.camera.errors import PanelFault
 from rig.camera.panel_check import check_panel
 from rig.games.chyacht.vision.dice import read_dice
 from rig.games.chyacht.vision.networks import look_at
-from rig.games.chyacht.vision.pips import without_a_pip_each
+from rig.games.chyacht.vision.pips import paint_out_a_pip
 from rig.verdict import CameraMoved
 from tests.camera.drawings import three_screens, throw
 from tools.benchmark.webcam import ModelledCamera
@@ -60,15 +60,13 @@ def test_a_sound_panel_passes_on_every_felt(desk):
         assert (look.matches, read_dice(look.picture).faces) == (True, [2, 5])
 
 
-def test_a_soft_photo_shows_a_lost_pip_but_not_a_change_of_shade(desk, calibration):
+def test_a_soft_photo_shows_each_pip_that_is_painted_out(desk, calibration):
     desk.picture = throw((1, 5))
-    look = desk.camera.look(desk.picture)
-    altered = without_a_pip_each(desk.picture, [die.place for die in look_at(desk.picture).dice])
-    changed = (altered != desk.picture).any(axis=2)
-    assert 2 <= changed.sum() <= 10
-    assert would_notice(calibration, look, altered)
-    altered[changed] = desk.picture[changed] ^ 1
-    assert not would_notice(calibration, look, altered)
+    look, altered = desk.camera.look(desk.picture), desk.picture.copy()
+    pips = [paint_out_a_pip(altered, die.place) for die in look_at(desk.picture).dice]
+    assert 2 <= (altered != desk.picture).any(axis=2).sum() <= 10
+    wrong = compare(calibration, look.photo, altered).wrong
+    assert (look.matches, [wrong[pip].any() for pip in pips]) == (True, [True, True])
 
 
 @pytest.mark.parametrize(

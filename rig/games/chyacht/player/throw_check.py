@@ -8,14 +8,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rig.camera.comparison import Look, would_notice
+from rig.camera.comparison import Look, compare
 from rig.camera.pictures import encode_gif, encode_jpeg, encode_png
 from rig.games.chyacht.errors import UnreadableThrow
 from rig.games.chyacht.player.plate_check import check_plate
 from rig.games.chyacht.rules import STOCK, FirmwareConfig
 from rig.games.chyacht.vision.dice import DiceReading, count_held, outline_dice, read_dice
-from rig.games.chyacht.vision.networks import look_at
-from rig.games.chyacht.vision.pips import without_a_pip_each
+from rig.games.chyacht.vision.pips import paint_out_a_pip
 from rig.player import Snapshots
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import Attachment, FirmwareFailure, Mismatch
@@ -59,7 +58,7 @@ class ThrowCheck:
         self._on_screen: DiceReading | None = None
         self._frames_read = 0  # The screenshots that this reading is of.
         self._on_panel: DiceReading | None = None
-        self._has_matched_pips = False
+        self._pips_resolved: set[int] = set()  # The dice on which a photo would show a lost pip.
 
     def run(
         self, held: Sequence[int], roll_number: int | None = None, config: FirmwareConfig = STOCK
@@ -138,18 +137,22 @@ class ThrowCheck:
                 held = count_held(self.screenshots[-1].picture)
             self._on_panel = read_dice(*(each.picture for each in self._looks), held=held)
             if not self._confirms(self._on_panel):
-                self._has_matched_pips = self._resolves_pips(look)
+                self._try_a_missing_pip(look, held)
 
-    def _resolves_pips(self, look: Look) -> bool:
+    def _try_a_missing_pip(self, look: Look, held: int | None) -> None:
         """A photo that is too soft to read may still show that no pip was added or lost."""
-        camera, dice = self._snapshots.board.camera(), look_at(look.screenshot).dice
-        if not (camera and camera.calibration and len(dice) == len(self._thrown)):
-            return False
-        altered = without_a_pip_each(look.screenshot, [die.place for die in dice])
-        return altered is not None and would_notice(camera.calibration, look, altered)
+        camera = self._snapshots.board.camera()
+        tracks = read_dice(*(each.screenshot for each in self._looks), held=held).tracks
+        if not (camera and camera.calibration and tracks):
+            return
+        if np.array_equal(tracks[0][-1].picture, look.screenshot):
+            altered = look.screenshot.copy()
+            pips = [paint_out_a_pip(altered, track[-1].place) for track in tracks]
+            wrong = compare(camera.calibration, look.photo, altered).wrong
+            self._pips_resolved.update(die for die, pip in enumerate(pips) if wrong[pip].any())
 
     def _is_panel_right(self) -> bool:
-        return self._has_matched_pips or self._confirms(self._on_panel)
+        return len(self._pips_resolved) == len(self._thrown) or self._confirms(self._on_panel)
 
     def _confirms(self, reading: DiceReading | None) -> bool:
         return reading is not None and reading.sure and reading.faces == self._thrown

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 import cv2
@@ -57,26 +57,24 @@ class Top:
         return not self.faces and any(fit.has_plain_pips() for fit in self._fits)
 
 
-def without_a_pip_each(screenshot: Picture, places: Sequence[Place]) -> Picture | None:
-    """The same with the middlemost pip of each top painted out. None if one has no lone pip."""
-    altered = screenshot.copy()
+def paint_out_a_pip(screenshot: Picture, place: Place) -> Mask:
+    """The lone pip nearest to this top's middle, if it has one. Gives the pixels round it."""
+    x, y, edge_px = place
+    middle = np.zeros(screenshot.shape[:2], np.uint8)
+    cv2.circle(middle, (round(x), round(y)), round(edge_px / 3), 1, -1)
+    colours, counts = np.unique(screenshot[middle > 0], axis=0, return_counts=True)
+    body = colours[counts.argmax()]
+    # Pips stand out from the body at least as much as anything else near them does.
     grey = cv2.cvtColor(screenshot, cv2.COLOR_BGR2GRAY).astype(np.int16)
-    for x, y, edge_px in places:
-        middle = np.zeros(screenshot.shape[:2], np.uint8)
-        cv2.circle(middle, (round(x), round(y)), round(edge_px / 3), 1, -1)
-        colours, counts = np.unique(screenshot[middle > 0], axis=0, return_counts=True)
-        body = colours[counts.argmax()]
-        # Pips stand out from the body at least as much as anything else near them does.
-        gaps = np.abs(grey - cv2.cvtColor(body[None, None], cv2.COLOR_BGR2GRAY))
-        near = cv2.dilate(middle, np.ones((5, 5), np.uint8)) > 0
-        marks = (gaps > 0.8 * gaps[near].max()).astype(np.uint8)
-        _, labels, sizes, centres = cv2.connectedComponentsWithStats(marks, connectivity=4)
-        distances = np.hypot(*(centres - (x, y)).T)
-        is_pip = (sizes[:, cv2.CC_STAT_AREA] <= _LARGEST_PIP_PX) & (distances < 0.55 * edge_px)
-        if not is_pip.any():
-            return None
-        altered[labels == np.where(is_pip, distances, np.inf).argmin()] = body
-    return altered
+    gaps = np.abs(grey - cv2.cvtColor(body[None, None], cv2.COLOR_BGR2GRAY))
+    near = cv2.dilate(middle, np.ones((5, 5), np.uint8)) > 0
+    marks = (gaps > 0.8 * gaps[near].max()).astype(np.uint8)
+    _, labels, sizes, centres = cv2.connectedComponentsWithStats(marks, connectivity=4)
+    distances = np.hypot(*(centres - (x, y)).T)
+    is_pip = (sizes[:, cv2.CC_STAT_AREA] <= _LARGEST_PIP_PX) & (distances < 0.55 * edge_px)
+    pip = (labels == np.where(is_pip, distances, np.inf).argmin()) & is_pip.any()
+    screenshot[pip] = body
+    return np.asarray(cv2.dilate(pip.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0)
 
 
 class _Fit:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from contextlib import nullcontext
 from io import BytesIO
 from types import SimpleNamespace
 
@@ -147,12 +148,24 @@ def test_a_misread_photograph_that_matches_its_screenshot_blames_nobody(scripted
 
 
 @pytest.mark.parametrize("on_panel", [UNSURE, WRONG])
-def test_a_photograph_that_would_show_a_wrong_pip_need_not_be_read(scripted, monkeypatch, on_panel):
+@pytest.mark.parametrize("is_noticed", [True, False])
+def test_a_photograph_that_would_show_a_lost_pip_need_not_be_read(
+    scripted, monkeypatch, on_panel, is_noticed
+):
+    read_dice = throw_check.read_dice
+    board = scripted({}, {1: on_panel})
+    read_photos = throw_check.read_dice
+
+    def read(*pictures, held):
+        return (read_dice if pictures[0].any() else read_photos)(*pictures, held=held)
+
+    look = SimpleNamespace(wrong=np.full((128, 128), is_noticed))
+    monkeypatch.setattr(throw_check, "read_dice", read)
+    monkeypatch.setattr(throw_check, "compare", lambda *arguments: look)
     monkeypatch.setattr(BlackCamera, "calibration", object())
-    monkeypatch.setattr(throw_check, "would_notice", lambda *arguments: True)
-    board = scripted({1: RIGHT}, {1: on_panel})
-    board.check()
-    assert len(board.findings.tumbles) == 1
+    with nullcontext() if is_noticed else pytest.raises(UnreadableThrow):
+        board.check()
+    assert len(board.findings.tumbles) == is_noticed
 
 
 def test_a_panel_fault_comes_before_any_reading(scripted):
