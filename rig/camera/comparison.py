@@ -187,11 +187,19 @@ def _lost_sides(light: Light, seen: Array, predicted: Array, visible: Array) -> 
     trimmed[[0, -1]] = seen[[beyond, -1 - beyond], MARGIN:-MARGIN]
     trimmed[:, [0, -1]] = seen[MARGIN:-MARGIN, [beyond, -1 - beyond]]
     views = [seen, *(light.through_lens(each, seen) for each in (predicted, trimmed))]
-    lost = []
-    for turns, side in enumerate(SIDES):
+    edges = []
+    for turns in range(len(SIDES)):
         usable = np.rot90(visible, turns)[0]
         strips = (np.rot90(each, turns)[_EDGE_LINES, MARGIN:-MARGIN] for each in views)
-        actual, whole, cut = (light.response.to_levels(each[:, usable]) for each in strips)
+        edges.append([light.response.to_levels(each[:, usable]) for each in strips])
+    # A lit rim spills onto every side, whereas a shift leaves the opposite side whole.
+    spills = [
+        np.maximum(np.median(actual[0] - whole[0], axis=0), 0) if actual.size else 0
+        for actual, whole, _ in edges
+    ]
+    lost = []
+    for turns, (side, (actual, whole, cut)) in enumerate(zip(SIDES, edges, strict=True)):
+        actual[0] -= spills[turns - 2]
         telling = whole[0] - cut[0]
         size, step = (np.linalg.norm(each, axis=1) for each in (telling, whole[1] - whole[0]))
         # The lines further in tell how wrong the light is here, unless they are lost as well.
