@@ -29,7 +29,7 @@ def test_what_has_arrived_is_read_in_one_piece(pty):
 def test_a_port_without_a_handle_to_wait_on_works_too():
     with closing(SerialLink("loop://")) as link:
         link.write(b"?\nH\n")
-        assert link.read(5) == b"?\nH\n"
+        assert b"".join(link.read(0.05) for _ in range(4)) == b"?\nH\n"  # It may come in parts.
         assert link.read(0.01) == b""
 
 
