@@ -48,5 +48,5 @@ $(INSTALLED): pyproject.toml
 $(LOWEST)/installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(LOWEST)
 	sed -n '/^dependencies/,/^]/s/.*"\(.*\)>=\(.*\)".*/\1==\2/p' $< >$(LOWEST)/floors.txt
-	$(LOWEST)/bin/python -m pip install --quiet --requirement $(LOWEST)/floors.txt --editable .
+	$(LOWEST)/bin/python -m pip install --quiet --requirement $(LOWEST)/floors.txt --editable . hypothesis
 	touch $@
