@@ -30,3 +30,10 @@ def recordings():
 def private_rig_home(tmp_path_factory, monkeypatch):
     """Keep locks, ledgers and calibrations away from those of this machine's real shelf."""
     monkeypatch.setenv("RIG_HOME", str(tmp_path_factory.mktemp("rig-home")))
+
+
+@pytest.fixture(autouse=True)
+def outside_ci(monkeypatch):
+    """The runs that tests start must print the same everywhere, and leave the job's summary be."""
+    for name in ("CI", "BUILD_NUMBER", "GITHUB_STEP_SUMMARY", "FORCE_COLOR", "PY_COLORS"):
+        monkeypatch.delenv(name, raising=False)

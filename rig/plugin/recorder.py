@@ -50,6 +50,7 @@ class Recorder:
         self._writer: RunWriter | None = None
         self._uncollected: list[pytest.CollectReport] = []
         self._reruns: dict[str, list[Retry]] = {}  # By test.
+        self._headlines: list[tuple[pytest.TestReport, str]] = []
         CancellableSession.of(config)
         # Given one character that a Windows code page lacks, pytest escapes all, line ends too.
         if isinstance(sys.__stdout__, io.TextIOWrapper):
@@ -148,6 +149,7 @@ class Recorder:
         entry = self._started().add(result)
         if entry.in_trouble:
             report.longrepr = self._started().describe(entry)
+            self._headlines.append((report, printable(headline(entry))))
         if entry.changed_build:
             report.changed_build = entry.summary  # type: ignore[attr-defined]
 
@@ -230,6 +232,13 @@ class Recorder:
                 terminalreporter.write_line(line)
             colour = _COLOURS[self._writer.run.verdict]
             terminalreporter.write_line(verdict, bold=True, **{colour: True})
+
+    @pytest.hookimpl(wrapper=True, trylast=True, specname="pytest_terminal_summary")
+    def pytest_terminal_summary_in_brief(self) -> Generator[None, None, None]:
+        """pytest's short summary comes next, and in CI it would repeat each failure whole."""
+        yield
+        for report, line in self._headlines:
+            report.longrepr = line
 
     def _started(self) -> RunWriter:
         if self._writer is None:

@@ -82,12 +82,16 @@ def test_it(player, n):
 """
 
 
-def test_a_changed_build_is_told_once_and_first_and_hides_no_failure(project):
+@pytest.mark.parametrize("ci", ["", "true"])
+def test_a_changed_build_is_told_once_and_first_and_hides_no_failure(project, monkeypatch, ci):
+    monkeypatch.setenv("CI", ci)
+    monkeypatch.setenv("COLUMNS", "120")
     project.write("test_changed.py", CHANGED)
     outcome = project.run("test_changed.py")
     assert outcome.ret == 1
     outcome.assert_outcomes(failed=1, errors=3)
     assert outcome.stdout.str().count("rig error: the card has moved") == 1
+    outcome.stdout.fnmatch_lines(["ERROR test_changed.py::test_it?0? - the card has moved"])
     told = ["3 tests not judged in full: the card has moved", "    remedy: learn it"]
     outcome.stdout.fnmatch_lines(["*= rig =*", *told, "    picture: *card.png"], consecutive=True)
     page = (project.report_folder / "index.html").read_text(encoding="utf-8")
