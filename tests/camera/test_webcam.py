@@ -12,7 +12,7 @@ from rig.camera.errors import PanelFault
 from rig.camera.panel_check import check_panel
 from rig.games.chyacht.vision.dice import read_dice
 from rig.games.chyacht.vision.networks import look_at
-from rig.games.chyacht.vision.pips import paint_out_a_pip
+from rig.games.chyacht.vision.soft_photos import paint_out_a_pip, prove_tops
 from rig.verdict import CameraMoved
 from tests.camera.drawings import three_screens, throw
 from tools.benchmark.webcam import ModelledCamera
@@ -60,13 +60,20 @@ def test_a_sound_panel_passes_on_every_felt(desk):
         assert (look.matches, read_dice(look.picture).faces) == (True, [2, 5])
 
 
-def test_a_soft_photo_shows_each_pip_that_is_painted_out(desk, calibration):
-    desk.picture = throw((1, 5))
-    look, altered = desk.camera.look(desk.picture), desk.picture.copy()
-    pips = [paint_out_a_pip(altered, die.place) for die in look_at(desk.picture).dice]
-    assert 2 <= (altered != desk.picture).any(axis=2).sum() <= 10
-    wrong = compare(calibration, look.photo, altered).wrong
-    assert (look.matches, [wrong[pip].any() for pip in pips]) == (True, [True, True])
+@pytest.mark.parametrize("lost", [None, 0, 1, 2])
+def test_a_soft_photo_proves_a_top_only_if_the_panel_has_lost_none_of_its_pips(calibration, lost):
+    meant = throw((1, 5))
+    dice = sorted(look_at(meant).dice, key=lambda die: die.log_chances.argmax())
+    one, five = (die.place for die in dice)
+    shown = meant.copy()
+    if lost is not None:  # Not only the pip that the proof itself paints out.
+        for _ in range(lost + 1):
+            before = shown.copy()
+            paint_out_a_pip(shown, five)
+        assert (shown != before).any()
+        shown = np.where(shown != before, shown, meant)
+    look = compare(calibration, Webcam(CHEAP).photograph(shown), meant)
+    assert prove_tops(calibration, look, [one, five]) == [True, lost is None]
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rig.camera.comparison import Look, compare
+from rig.camera.comparison import Look
 from rig.camera.pictures import encode_gif, encode_jpeg, encode_png
 from rig.games.chyacht.errors import UnreadableThrow
 from rig.games.chyacht.player.plate_check import check_plate
 from rig.games.chyacht.rules import STOCK, FirmwareConfig
 from rig.games.chyacht.vision.dice import DiceReading, count_held, outline_dice, read_dice
-from rig.games.chyacht.vision.pips import paint_out_a_pip
+from rig.games.chyacht.vision.soft_photos import prove_tops
 from rig.player import Snapshots
 from rig.protocol.screenshot import Screenshot
 from rig.verdict import Attachment, FirmwareFailure, Mismatch
@@ -58,7 +58,7 @@ class ThrowCheck:
         self._on_screen: DiceReading | None = None
         self._frames_read = 0  # The screenshots that this reading is of.
         self._on_panel: DiceReading | None = None
-        self._pips_resolved: set[int] = set()  # The dice on which a photo would show a lost pip.
+        self._proved: set[int] = set()  # The dice that the panel is known to show rightly.
 
     def run(
         self, held: Sequence[int], roll_number: int | None = None, config: FirmwareConfig = STOCK
@@ -137,22 +137,21 @@ class ThrowCheck:
                 held = count_held(self.screenshots[-1].picture)
             self._on_panel = read_dice(*(each.picture for each in self._looks), held=held)
             if not self._confirms(self._on_panel):
-                self._try_a_missing_pip(look, held)
+                self._prove_each_die(look, self._on_panel, held)
 
-    def _try_a_missing_pip(self, look: Look, held: int | None) -> None:
-        """A photo that is too soft to read may still show that no pip was added or lost."""
+    def _prove_each_die(self, look: Look, on_panel: DiceReading, held: int | None) -> None:
+        """One die may be read in the photos, and another be too soft but match to the pip."""
         camera = self._snapshots.board.camera()
-        tracks = read_dice(*(each.screenshot for each in self._looks), held=held).tracks
-        if not (camera and camera.calibration and tracks):
+        meant = read_dice(*(each.screenshot for each in self._looks), held=held)
+        if not (camera and camera.calibration and meant.ends_with(look.screenshot)):
             return
-        if np.array_equal(tracks[0][-1].picture, look.screenshot):
-            altered = look.screenshot.copy()
-            pips = [paint_out_a_pip(altered, track[-1].place) for track in tracks]
-            wrong = compare(camera.calibration, look.photo, altered).wrong
-            self._pips_resolved.update(die for die, pip in enumerate(pips) if wrong[pip].any())
+        matching = prove_tops(camera.calibration, look, [it[-1].place for it in meant.tracks])
+        for number, die in enumerate(meant.dice):
+            if matching[number] or (on_panel.ends_with(look.picture) and on_panel.has(die)):
+                self._proved.add(number)
 
     def _is_panel_right(self) -> bool:
-        return len(self._pips_resolved) == len(self._thrown) or self._confirms(self._on_panel)
+        return len(self._proved) == len(self._thrown) or self._confirms(self._on_panel)
 
     def _confirms(self, reading: DiceReading | None) -> bool:
         return reading is not None and reading.sure and reading.faces == self._thrown

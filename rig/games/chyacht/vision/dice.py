@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from rig.camera.pictures import Picture, enlarge
 from rig.games.chyacht.vision.networks import (
+    SAME_DIE_PX,
     DiceFrame,
     Place,
     Scores,
@@ -66,6 +67,19 @@ class DiceReading:
             for die, track in zip(self.dice, self.tracks, strict=False)
         ]
         return any(sorted(choice) == sorted(faces) for choice in itertools.product(*choices))
+
+    def has(self, die: DieReading) -> bool:
+        """Whether this reading is as sure of the same face in the same place."""
+        return die.sure and any(
+            own.sure
+            and own.face == die.face
+            and math.hypot(own.x - die.x, own.y - die.y) < SAME_DIE_PX
+            for own in self.dice
+        )
+
+    def ends_with(self, picture: Picture) -> bool:
+        """Whether every die was followed as far as this picture, so that its place is there."""
+        return bool(self.tracks) and np.array_equal(self.tracks[0][-1].picture, picture)
 
     @property
     def faces(self) -> list[int]:
@@ -165,18 +179,18 @@ def _may_hide_a_die(frame: DiceFrame) -> bool:
     places = [die.place for die in frame.dice]
     if not all(BORDER_PX < at < SIDE_PX - BORDER_PX for place in places for at in place[:2]):
         return True
-    tops = frame.picture[_discs(places, 0.3)]
+    tops = frame.picture[discs(places, 0.3)]
     colours, counts = np.unique(tops, axis=0, return_counts=True)
     if counts.max() < len(tops) / 3:  # A photo, in which colours are not exact.
         return True
     body = (frame.picture == colours[counts.argmax()]).all(axis=2)
-    body &= ~_discs(places, 1.4) & ~_discs(frame.held, 0.9)
+    body &= ~discs(places, 1.4) & ~discs(frame.held, 0.9)
     solid = body[1:, 1:] & body[1:, :-1] & body[:-1, 1:] & body[:-1, :-1]
     patches, _, sizes, _ = cv2.connectedComponentsWithStats(solid.astype(np.uint8))
     return bool((sizes[1:patches, cv2.CC_STAT_AREA] > 2).any())  # Studs and confetti are smaller.
 
 
-def _discs(places: list[Place], radius_edges: float) -> NDArray[np.bool_]:
+def discs(places: list[Place], radius_edges: float) -> NDArray[np.bool_]:
     mask = np.zeros((SIDE_PX, SIDE_PX), np.uint8)
     for x, y, edge_px in places:
         cv2.circle(mask, (round(x), round(y)), round(edge_px * radius_edges), 1, -1)

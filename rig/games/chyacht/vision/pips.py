@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from rig.camera.pictures import Picture
@@ -34,7 +33,7 @@ _SHAPES = [
     for span in (range(2), range(1), range(-1, 1), range(-1, 2), range(-1, 3))
 ]
 _SHAPES.insert(2, [-WINDOW_PX, -1, 0, 1, WINDOW_PX])
-_LARGEST_PIP_PX = max(map(len, _SHAPES))
+LARGEST_PIP_PX = max(map(len, _SHAPES))
 _STAMPS = [sum(1 << offset - shape[0] for offset in shape) for shape in _SHAPES]
 
 
@@ -55,26 +54,6 @@ class Top:
     def is_malformed(self) -> bool:
         """It has pips of a shape that is known, so they were seen aright, but they make no face."""
         return not self.faces and any(fit.has_plain_pips() for fit in self._fits)
-
-
-def paint_out_a_pip(screenshot: Picture, place: Place) -> Mask:
-    """The lone pip nearest to this top's middle, if it has one. Gives the pixels round it."""
-    x, y, edge_px = place
-    middle = np.zeros(screenshot.shape[:2], np.uint8)
-    cv2.circle(middle, (round(x), round(y)), round(edge_px / 3), 1, -1)
-    colours, counts = np.unique(screenshot[middle > 0], axis=0, return_counts=True)
-    body = colours[counts.argmax()]
-    # Pips stand out from the body at least as much as anything else near them does.
-    grey = cv2.cvtColor(screenshot, cv2.COLOR_BGR2GRAY).astype(np.int16)
-    gaps = np.abs(grey - cv2.cvtColor(body[None, None], cv2.COLOR_BGR2GRAY))
-    near = cv2.dilate(middle, np.ones((5, 5), np.uint8)) > 0
-    marks = (gaps > 0.8 * gaps[near].max()).astype(np.uint8)
-    _, labels, sizes, centres = cv2.connectedComponentsWithStats(marks, connectivity=4)
-    distances = np.hypot(*(centres - (x, y)).T)
-    is_pip = (sizes[:, cv2.CC_STAT_AREA] <= _LARGEST_PIP_PX) & (distances < 0.55 * edge_px)
-    pip = (labels == np.where(is_pip, distances, np.inf).argmin()) & is_pip.any()
-    screenshot[pip] = body
-    return np.asarray(cv2.dilate(pip.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0)
 
 
 class _Fit:

@@ -3,6 +3,7 @@
 import itertools
 import json
 from contextlib import nullcontext
+from dataclasses import replace
 from io import BytesIO
 from types import SimpleNamespace
 
@@ -147,25 +148,36 @@ def test_a_misread_photograph_that_matches_its_screenshot_blames_nobody(scripted
     assert "too soft to tell whether a 3 shows as a 4" in cause
 
 
-@pytest.mark.parametrize("on_panel", [UNSURE, WRONG])
-@pytest.mark.parametrize("is_noticed", [True, False])
-def test_a_photograph_that_would_show_a_lost_pip_need_not_be_read(
-    scripted, monkeypatch, on_panel, is_noticed
+@pytest.mark.parametrize(
+    ("first_die", "matching", "passes"),
+    [
+        ({"sure": False}, [True, True, True], True),
+        ({"sure": False}, [True, False, False], True),
+        ({"sure": False}, [False, True, True], False),
+        ({"face": 7}, [True, False, False], True),
+        ({"face": 7}, [False, True, True], False),
+        ({"x": 0}, [False, True, True], False),
+    ],
+)
+def test_each_die_must_be_read_in_a_photograph_or_match_to_the_pip(
+    scripted, monkeypatch, first_die, matching, passes
 ):
     read_dice = throw_check.read_dice
-    board = scripted({}, {1: on_panel})
-    read_photos = throw_check.read_dice
+    board = scripted({}, {1: UNSURE})
 
     def read(*pictures, held):
-        return (read_dice if pictures[0].any() else read_photos)(*pictures, held=held)
+        if pictures[0].any():
+            return read_dice(*pictures, held=held)
+        true = read_dice(*(cam(tick).picture for tick in board.shot_at), held=held)
+        dice = [replace(true.dice[0], **first_die), *true.dice[1:]]
+        return DiceReading(dice, "too soft", tracks=[[SimpleNamespace(picture=pictures[-1])]])
 
-    look = SimpleNamespace(wrong=np.full((128, 128), is_noticed))
     monkeypatch.setattr(throw_check, "read_dice", read)
-    monkeypatch.setattr(throw_check, "compare", lambda *arguments: look)
+    monkeypatch.setattr(throw_check, "prove_tops", lambda *arguments: matching)
     monkeypatch.setattr(BlackCamera, "calibration", object())
-    with nullcontext() if is_noticed else pytest.raises(UnreadableThrow):
+    with nullcontext() if passes else pytest.raises(UnreadableThrow):
         board.check()
-    assert len(board.findings.tumbles) == is_noticed
+    assert len(board.findings.tumbles) == passes
 
 
 def test_a_panel_fault_comes_before_any_reading(scripted):
