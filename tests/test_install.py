@@ -1,6 +1,7 @@
 """A newcomer's install, from a wheel and from a git URL, into a venv of its own."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -42,5 +43,5 @@ def test_the_examples_pass_in_an_empty_folder(source, tmp_path):
     output = run(programs / "pytest", *files, "--rig-board", "virtual", cwd=project)
 
     assert "distinct tumbles" in output
-    assert "skipped" not in output
+    assert not re.search(r"\d skipped", output)
     assert (project / "reports" / "latest.html").is_file()
