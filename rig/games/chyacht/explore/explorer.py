@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
@@ -49,7 +48,7 @@ class Explorer:
         self.most_saves = most_saves
         self.board: str | None = None  # Set, once something is found, to stay on that board.
         self.needs, self.limitation = _most_that_is_allowed(shelf, may_save=most_saves > 0)
-        self.branches: Counter[str] = Counter()
+        self.branches: set[str] = set()
         self.steps = 0
         self.saves = 0
 

@@ -130,7 +130,7 @@ class _ExploreRun:
     def _coverage(self) -> list[str]:
         explorer, subjects = self._explorer, branches_by_subject(config_of(self._shelf))
         branches = {branch for each in subjects.values() for branch in each}
-        reached = branches & explorer.branches.keys()
+        reached = branches & explorer.branches
         return [
             f"{counted(self._episodes, 'episode')}, {counted(explorer.steps, 'step')} and "
             f"{counted(explorer.saves, 'save')} reached {len(reached)} of {len(branches)} "
