@@ -46,6 +46,7 @@ class Snapshots:
     def __init__(self, board: "Board", settings: PlayerSettings, findings: Findings) -> None:
         self.findings = findings
         self.board = board
+        self.uses_camera = True
         self._settings = settings
         self._not_compared: list[str] = []
 
@@ -54,6 +55,8 @@ class Snapshots:
 
     def check_panel(self, screenshot: Screenshot) -> "Look | None":
         """Require the panel to show this screenshot. Gives what the camera saw, if there is one."""
+        if not self.uses_camera:
+            return None
         camera = self.board.camera()
         if camera is None:
             self.findings.not_applicable(

@@ -65,7 +65,7 @@ def learn(player: Player) -> tuple[Lesson, BuildLook, bool]:
     look = lesson.whole_look()
     # The cam's dice are not learned, but a build that draws them wrongly must not be trusted.
     tour = Tour(board, look, config)
-    tour.snapshots.check_panel = lambda screenshot: None  # type: ignore[method-assign]
+    tour.snapshots.uses_camera = False
     tour.new_game(Mode.SOLO)
     for dice in _EVERY_FACE:
         with suppress(UnreadableThrow):
