@@ -158,6 +158,7 @@ def _run(name: str, pictures: Picture | Scores, outputs: list[str]) -> list[Scor
 @cache
 def _load(name: str) -> cv2.dnn.Net:
     path = MODELS / f"{name}.onnx"
+    cv2.setNumThreads(1)  # The networks are so small that more threads mostly spin.
     try:
         # From bytes, because OpenCV cannot open a path with accents on Windows.
         return cv2.dnn.readNetFromONNX(np.frombuffer(path.read_bytes(), np.uint8))
