@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Generator, Mapping
 from concurrent.futures import Future
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
 from urllib.parse import urlsplit
@@ -79,6 +80,12 @@ def describe(source: str) -> str:
 def open_capture(source: str, frame_px: tuple[int, int] = USUAL_FRAME_PX) -> cv2.VideoCapture:
     _quieten_opencv()
     return _open_stream(source) if is_stream(source) else _open_device(source, frame_px)
+
+
+@cache
+def limit_opencv_threads() -> None:
+    """More than one mostly spin, on work this small. Unsafe once a camera is being read."""
+    cv2.setNumThreads(1)
 
 
 def _quieten_opencv() -> None:
@@ -196,6 +203,7 @@ class Capture:
         self._closed = False
         self._requests: SimpleQueue[tuple[Mapping[Control, float], Future[Readings]]]
         self._requests = SimpleQueue()
+        limit_opencv_threads()
         # macOS asks its user for the camera only on the main thread, which is the caller's.
         is_opened_here = sys.platform == "darwin" and not self._is_stream
         opened = open_capture(source, frame_px) if is_opened_here else None

@@ -8,7 +8,7 @@ import cv2_enumerate_cameras
 import numpy as np
 import pytest
 
-from rig.camera.capture import Capture, describe, list_cameras, open_capture
+from rig.camera.capture import Capture, describe, limit_opencv_threads, list_cameras, open_capture
 from rig.verdict import CameraFault
 
 
@@ -167,3 +167,14 @@ def test_a_missing_node_or_a_plain_file_is_no_camera(tmp_path):
 )
 def test_a_password_stays_out_of_messages(source, shown):
     assert describe(source) == shown
+
+
+def test_opencv_s_threads_are_limited_before_a_camera_is_read_and_never_after(monkeypatch):
+    events = []
+    monkeypatch.setattr(cv2, "setNumThreads", events.append)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: events.append("open") or SilentCamera())
+    limit_opencv_threads.cache_clear()
+    with closing(Capture("0")) as capture, pytest.raises(CameraFault):
+        next(capture.frames())
+    limit_opencv_threads()
+    assert events == [1, "open"]

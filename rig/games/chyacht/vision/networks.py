@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from rig.camera.capture import limit_opencv_threads
 from rig.camera.pictures import Picture
 from rig.protocol.screenshot import SIDE_PX
 from rig.verdict import RigError
@@ -158,7 +159,7 @@ def _run(name: str, pictures: Picture | Scores, outputs: list[str]) -> list[Scor
 @cache
 def _load(name: str) -> cv2.dnn.Net:
     path = MODELS / f"{name}.onnx"
-    cv2.setNumThreads(1)  # The networks are so small that more threads mostly spin.
+    limit_opencv_threads()
     try:
         # From bytes, because OpenCV cannot open a path with accents on Windows.
         return cv2.dnn.readNetFromONNX(np.frombuffer(path.read_bytes(), np.uint8))
